@@ -42,6 +42,8 @@ def main() -> None:
     # Imports and the compiler make many objects that last, and a tenth of their time would go on looking for garbage.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # zcsim's matrices are tiny, and the threads that NumPy would start for them spin on the cores that it needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     guard_streams()
     try:
         app(prog_name="zcsim")

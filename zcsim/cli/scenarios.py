@@ -68,9 +68,11 @@ def init(
     """Copy the examples and the lessons into a folder."""
     from zcsim.cli.output import write
     from zcsim.cli.starter import MAIN_EXAMPLE, copy_starter_files
+    from zcsim.engines.choice import compile_early
     from zcsim.inputs.text import printable
 
     files = copy_starter_files(folder, force=force)
+    compile_early()
     example = printable(folder / MAIN_EXAMPLE)
     write("".join(f"{printable(path)}\n" for path in files))
     write("\nNext: zcsim run " + (f'"{example}"' if " " in example else example) + "\n")

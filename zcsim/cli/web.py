@@ -33,6 +33,10 @@ def serve(
         fix = """In zcsim's folder, run: python -m pip install ".[web]\""""
         raise InputError("serving needs the packages Flask and Waitress, which are not installed", fix)
 
+    from zcsim.engines.choice import compile_early
+
+    compile_early()
+
     from zcsim.cli.output import say, write
     from zcsim.web import server
 

@@ -1,6 +1,7 @@
 """What an engine offers, and which one runs."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal, Protocol, Self, get_args
 
 from zcsim.inputs.errors import InputError, quote, suggest
@@ -52,15 +53,24 @@ def choose_engine(name: str, announce: Callable[[str], None]) -> tuple[str, type
     return "simpy", ReferenceEngine, warnings
 
 
+def compile_early() -> None:
+    """Start the compile in the background, if it is still to do. A run that comes before its end waits for it."""
+    # The first run says what is wrong, if anything is.
+    with suppress(Exception):
+        from zcsim.engines.compiled.engine import CompiledEngine
+
+        CompiledEngine.compile_early()
+
+
 def _compiled(announce: Callable[[str], None]) -> type[Engine]:
-    # Numba raises errors of many kinds, both when it is loaded beside a NumPy that is too new and when it compiles.
+    # A library that cannot be loaded, or a computer that forbids new machine code, raises errors of many kinds.
     try:
         from zcsim.engines.compiled.engine import CompiledEngine
     except Exception as error:
         cause = f"the compiled engine needs Numba, which cannot be loaded ({_first_line(error)})"
         raise InputError(cause, "Run 'pip install numba', or use the engine 'simpy'.") from None
     try:
-        CompiledEngine.compile(announce)
+        CompiledEngine.load(announce)
     except Exception as error:
         cause = f"Numba could not compile the engine ({_first_line(error)})"
         raise InputError(cause, "Install zcsim again in a new environment, or use the engine 'simpy'.") from None

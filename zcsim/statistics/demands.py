@@ -89,10 +89,14 @@ def _with_mean_one(shape: str, cv: float) -> Discrete:
     """From the share of the draws, and the share of their sum, that lies beyond each edge."""
     if cv < 1e-6:
         return Discrete.of(1.0)
+    # The usual shapes do without `scipy.special`, which takes longer to load than a short run does.
     beyond: list[Any]
     if shape == "lognormal":
         sigma = math.sqrt(math.log1p(cv**2))
-        beyond = [scipy.special.ndtr(shift - np.log(_EDGES) / sigma) for shift in (-sigma / 2, sigma / 2)]
+        deviates = (np.log(_EDGES) / sigma + shift for shift in (sigma / 2, -sigma / 2))
+        beyond = [[math.erfc(z / math.sqrt(2)) / 2 for z in each] for each in deviates]
+    elif cv == 1:
+        beyond = [np.exp(-_EDGES), (1 + _EDGES) * np.exp(-_EDGES)]
     else:
         beyond = [scipy.special.gammaincc(cv**-2 + shift, _EDGES / cv**2) for shift in (0, 1)]
     mass, moment = (-np.diff(each, prepend=1, append=0) for each in beyond)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-import scipy
 
 from zcsim.statistics.replication import Floats
 
@@ -40,8 +39,18 @@ def with_each_left_out(by_replication: Floats) -> Floats:
 
 @cache
 def t_quantile(replications: int, risk: float = 0.025) -> float:
-    # SciPy loads `special` at this first use, so commands that simulate nothing start sooner.
-    return float(scipy.special.stdtrit(replications - 1, 1 - risk))
+    """Student's t, by bisection on the angle in Abramowitz and Stegun's 26.7.3 and 26.7.4.
+
+    SciPy has it, but takes longer to load than a short run does.
+    """
+    freedom, low, high = replications - 1, 0.0, math.pi / 2
+    is_odd = freedom % 2
+    steps = np.arange(1 + is_odd, freedom - 1, 2)
+    while low < (angle := (low + high) / 2) < high:
+        series = math.sin(angle) * ((freedom > 1) + np.cumprod(steps / (steps + 1) * math.cos(angle) ** 2).sum())
+        within = (angle + math.cos(angle) * series) * 2 / math.pi if is_odd else series
+        low, high = (angle, high) if within < 1 - 2 * risk else (low, angle)
+    return math.sqrt(freedom) * math.tan(angle)
 
 
 def jackknife_half_width(without_each: Floats) -> float:

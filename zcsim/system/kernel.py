@@ -15,6 +15,7 @@ NONE = -1
 """The index of no row."""
 
 KERNELS: list[Callable[..., Any]] = []
+NOT_INLINED: set[Callable[..., Any]] = set()
 
 
 class Table(Protocol[_Row_co]):
@@ -27,4 +28,10 @@ class Table(Protocol[_Row_co]):
 
 def kernel(function: _F) -> _F:
     KERNELS.append(function)
+    return function
+
+
+def not_inlined(function: _F) -> _F:
+    """For a kernel that is seldom run, or is large and has several callers. Copies of it would slow the compile."""
+    NOT_INLINED.add(function)
     return function

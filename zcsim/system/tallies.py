@@ -1,6 +1,5 @@
 """What a replication counts. Memory depends on the system and the number of periods, never on the run's length."""
 
-import math
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from zcsim.system.kernel import NONE, Table, kernel
+from zcsim.system.kernel import NONE, Table, kernel, not_inlined
 from zcsim.system.tables import System
 
 NEVER_NS = 2**61
@@ -194,6 +193,7 @@ def period_at(meter: Meter, time_ns: int) -> int:
 
 
 @kernel
+@not_inlined
 def _look_up_period(meter: Meter, time_ns: int) -> None:
     if time_ns < meter.start_ns:
         meter.period, meter.opens_ns, meter.closes_ns = 0, 0, meter.start_ns
@@ -238,8 +238,13 @@ def count_span(tallies: Tallies, tally: int, owner: int, start_ns: int, length_n
 def bin_of(latency_ns: int) -> int:
     if latency_ns < _BINS_PER_DOUBLING:
         return latency_ns
-    fraction, exponent = math.frexp(float(latency_ns))
-    return (exponent - 9) * _BINS_PER_DOUBLING + int(fraction * 2 * _BINS_PER_DOUBLING)
+    doublings = bit_length(latency_ns) - bit_length(_BINS_PER_DOUBLING)
+    return doublings * _BINS_PER_DOUBLING + (latency_ns >> doublings)
+
+
+def bit_length(number: int) -> int:
+    """Not a kernel: Numba lacks this method, so that engine brings its own."""
+    return number.bit_length()
 
 
 def bin_floor_ns(bins: NDArray[np.int64]) -> NDArray[np.float64]:

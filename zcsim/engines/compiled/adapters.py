@@ -14,7 +14,7 @@ from zcsim.system.transactions import enter
 @kernel
 def resume_engine(world: World, index: int, event: int) -> None:
     engine = world.engines[index]
-    if event not in (NONE, engine.event):
+    if event != NONE and event != engine.event:
         return
     adapter = world.adapters[engine.adapter]
     if engine.job != NONE:

@@ -1,8 +1,8 @@
 """The two things that a process can wait for: an event, and another process."""
 
-from zcsim.engines.compiled.containers import comes_before, drop_greatest, drop_least, insert, push
-from zcsim.engines.compiled.state import Entry, Kind, PollerIs, World
-from zcsim.system.kernel import kernel
+from zcsim.engines.compiled.containers import comes_before, copy, drop_least, insert, push
+from zcsim.engines.compiled.state import SOON, Entry, Kind, PollerIs, World
+from zcsim.system.kernel import NONE, kernel, not_inlined
 
 KIND_BITS = 4
 _SERIAL_BITS = 56
@@ -24,43 +24,79 @@ def after(world: World, delay_ns: int, priority: int, owner: int) -> int:
     calendar = world.calendar[0]
     world.tallies.meter[0].work += 1
     calendar.serial += 1
-    order = priority * (1 << _SERIAL_BITS) + calendar.serial
-    _file(world, calendar.now_ns + delay_ns, order, owner)
+    due_ns, order = calendar.now_ns + delay_ns, priority * (1 << _SERIAL_BITS) + calendar.serial
+    # Most events are due soon, and a short sorted list takes and gives those more cheaply than the heap.
+    if calendar.soon == SOON:
+        _move_to_heap(world)
+    if comes_before(world.events[0], due_ns, order):
+        _push_event(world, due_ns, order, owner)
+    else:
+        insert(world.soon, calendar.soon, due_ns, order, owner)
+        calendar.soon += 1
     return order
 
 
 @kernel
-def _file(world: World, due_ns: int, order: int, owner: int) -> None:
-    """Most events are due soon, and a short sorted list takes and gives those more cheaply than the heap."""
-    calendar = world.calendar[0]
-    if not comes_before(world.events[0], due_ns, order):
-        insert(world.soon, calendar.soon, due_ns, order, owner)
-        calendar.soon += 1
-        if calendar.soon < len(world.soon):
-            return
-        due_ns, order, owner = world.soon[0].key, world.soon[0].order, world.soon[0].owner
-        drop_greatest(world.soon, calendar.soon)
-        calendar.soon -= 1
-    push(world.events, 0, calendar.events, due_ns, order, owner)
-    calendar.events += 1
+@not_inlined
+def _push_event(world: World, due_ns: int, order: int, owner: int) -> None:
+    push(world.events, 0, world.calendar[0].events, due_ns, order, owner)
+    world.calendar[0].events += 1
+
+
+@kernel
+@not_inlined
+def _move_to_heap(world: World) -> None:
+    for row in range(SOON, 0, -1):
+        _push_event(world, world.soon[row].key, world.soon[row].order, world.soon[row].owner)
+    world.calendar[0].soon = 0
 
 
 @kernel
 def next_event(world: World) -> Entry:
-    return world.soon[world.calendar[0].soon - 1] if world.calendar[0].soon else world.events[0]
+    if not world.calendar[0].soon:
+        _take_from_heap(world)
+    return world.soon[world.calendar[0].soon]
+
+
+@kernel
+@not_inlined
+def _take_from_heap(world: World) -> None:
+    calendar = world.calendar[0]
+    calendar.soon = min(calendar.events - 1, SOON // 2)
+    for row in range(calendar.soon, 0, -1):
+        copy(world.soon[row], world.events[0])
+        drop_least(world.events, 0, calendar.events)
+        calendar.events -= 1
 
 
 @kernel
 def take_event(world: World) -> tuple[int, int]:
     """Move the clock on to the next event, and return its owner and its order."""
-    calendar, event = world.calendar[0], next_event(world)
-    calendar.now_ns, owner, order = event.key, event.owner, event.order
-    if calendar.soon:
-        calendar.soon -= 1
+    calendar = world.calendar[0]
+    event = world.soon[calendar.soon]
+    calendar.soon -= 1
+    calendar.now_ns = event.key
+    return event.owner, event.order
+
+
+@kernel
+def settle(world: World, processor: int) -> None:
+    """Resume a processor once nobody is left to wake. This is an event of the first priority, kept apart for speed."""
+    calendar = world.calendar[0]
+    world.tallies.meter[0].work += 1
+    world.processors[processor].next = NONE
+    if calendar.first_settling == NONE:
+        calendar.first_settling = processor
     else:
-        drop_least(world.events, 0, calendar.events)
-        calendar.events -= 1
-    return owner, order
+        world.processors[calendar.last_settling].next = processor
+    calendar.last_settling = processor
+
+
+@kernel
+def take_settling(world: World) -> int:
+    processor = world.calendar[0].first_settling
+    world.calendar[0].first_settling = world.processors[processor].next
+    return process(Kind.PROCESSOR, processor)
 
 
 @kernel

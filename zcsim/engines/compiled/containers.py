@@ -12,7 +12,7 @@ def push(heap: Table[Entry], first: int, length: int, key: int, order: int, owne
         parent = heap[first + ((hole - 1) >> 1)]
         if comes_before(parent, key, order):
             break
-        _copy(heap[first + hole], parent)
+        copy(heap[first + hole], parent)
         hole = (hole - 1) >> 1
     _write(heap[first + hole], key, order, owner)
 
@@ -27,7 +27,7 @@ def replace_least(heap: Table[Entry], first: int, length: int, key: int, order: 
         least = heap[first + child]
         if not comes_before(least, key, order):
             break
-        _copy(heap[first + hole], least)
+        copy(heap[first + hole], least)
         hole, child = child, 2 * child + 1
     _write(heap[first + hole], key, order, owner)
 
@@ -39,29 +39,22 @@ def drop_least(heap: Table[Entry], first: int, length: int) -> None:
 
 
 @kernel
-def insert(descending: Table[Entry], length: int, key: int, order: int, owner: int) -> None:
-    """Add to a list of `length` entries whose least is last."""
-    hole = length
-    while hole and comes_before(descending[hole - 1], key, order):
-        _copy(descending[hole], descending[hole - 1])
-        hole -= 1
-    _write(descending[hole], key, order, owner)
+def insert(descending: Table[Entry], last: int, key: int, order: int, owner: int) -> None:
+    """Add to a list that ends with its least entry, at row `last`, and begins with one that is greater than any."""
+    while comes_before(descending[last], key, order):
+        copy(descending[last + 1], descending[last])
+        last -= 1
+    _write(descending[last + 1], key, order, owner)
 
 
 @kernel
-def drop_greatest(descending: Table[Entry], length: int) -> None:
-    for hole in range(length - 1):
-        _copy(descending[hole], descending[hole + 1])
-
-
-@kernel
-def _copy(hole: Entry, entry: Entry) -> None:
+def copy(hole: Entry, entry: Entry) -> None:
     _write(hole, entry.key, entry.order, entry.owner)
 
 
 @kernel
 def comes_before(entry: Entry, key: int, order: int) -> bool:
-    return (entry.key < key) | ((entry.key == key) & (entry.order < order))
+    return entry.order < order if entry.key == key else entry.key < key
 
 
 @kernel

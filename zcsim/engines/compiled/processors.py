@@ -3,7 +3,7 @@
 Each `_begin_` function returns the work that the processor now has in hand, or NONE if it has to look further.
 """
 
-from zcsim.engines.compiled.clock import after, now, process, signal, wake
+from zcsim.engines.compiled.clock import after, now, process, settle, signal, wake
 from zcsim.engines.compiled.containers import append, is_empty, pop_left
 from zcsim.engines.compiled.drivers import poll_as_guest
 from zcsim.engines.compiled.prsm import withdraw_requests
@@ -22,7 +22,7 @@ from zcsim.system.transactions import compute, enter
 def resume_processor(world: World, index: int, event: int) -> int:
     """End what it was doing, and begin the next thing. Returns its core if PR/SM must hear that it stopped."""
     processor = world.processors[index]
-    if event not in (NONE, processor.event):
+    if event != NONE and event != processor.event:
         return NONE
     queue, work_ns = world.dispatch_queues[processor.queue], NONE
     if processor.state == ProcessorIs.IDLE and queue.is_of_cps:
@@ -31,7 +31,8 @@ def resume_processor(world: World, index: int, event: int) -> int:
     while work_ns == NONE:
         if _finish(world, processor):
             processor.state = ProcessorIs.SETTLING
-            break
+            settle(world, index)
+            return NONE
         work_ns = NONE if processor.state == ProcessorIs.CATCHING_UP else _begin_deferred(world, processor)
         if work_ns != NONE:
             break
@@ -43,20 +44,17 @@ def resume_processor(world: World, index: int, event: int) -> int:
         elif not world.lpars[processor.lpar].queued_ns:
             _go_idle(world, processor, index)
             return processor.core
-    _wait(world, processor, index, work_ns)
+    _work(world, processor, index, work_ns)
     return NONE
 
 
 @kernel
-def _wait(world: World, processor: Processor, index: int, work_ns: int) -> None:
-    """For the work to be done or, with NONE, for those whom it woke to act before it decides what comes next."""
-    delay_ns, priority = 0, Priority.SETTLE
-    if work_ns != NONE:
-        if processor.core != NONE:
-            withdraw_requests(world, processor.lpar)
-        begin_work(processor, work_ns, now(world))
-        processor.is_working, delay_ns, priority = True, time_left_ns(processor), Priority.PROCESSOR
-    processor.event = after(world, delay_ns, priority, process(Kind.PROCESSOR, index))
+def _work(world: World, processor: Processor, index: int, work_ns: int) -> None:
+    if processor.core != NONE:
+        withdraw_requests(world, processor.lpar)
+    begin_work(processor, work_ns, now(world))
+    processor.is_working = True
+    processor.event = after(world, time_left_ns(processor), Priority.PROCESSOR, process(Kind.PROCESSOR, index))
 
 
 @kernel

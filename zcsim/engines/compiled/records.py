@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import fields
 from functools import cache
-from typing import Any
+from typing import Any, get_origin
 
 import numpy as np
+from numpy.typing import NDArray
 
 Rows = np.recarray[Any, Any]
 
+DIRECTORY_WORDS = 4
+"""An array's entry in the directory: its address, and its length along each of up to three axes."""
+
 
 @cache
-def _layout(kind: Any) -> np.dtype[Any]:
+def layout(kind: Any) -> np.dtype[Any]:
     """Every field is an integer, unless it is a float or a list of integers, which keeps the length of its default."""
     columns: list[Any] = []
     for field in fields(kind):
@@ -22,9 +26,8 @@ def _layout(kind: Any) -> np.dtype[Any]:
 
 
 def pack(kind: type, rows: Sequence[Any]) -> Rows:
-    layout = _layout(kind)
-    names = layout.names or ()
-    return np.array([tuple(getattr(row, name) for name in names) for row in rows], layout).view(np.recarray)
+    names = layout(kind).names or ()
+    return np.array([tuple(getattr(row, name) for name in names) for row in rows], layout(kind)).view(np.recarray)
 
 
 @cache
@@ -34,7 +37,7 @@ def _default(kind: Any) -> Rows:
 
 def zeros(kind: type, count: int) -> Rows:
     """Rows that take no memory until they are written."""
-    return np.zeros(count, _layout(kind)).view(np.recarray)
+    return np.zeros(count, layout(kind)).view(np.recarray)
 
 
 def blank(kind: type, count: int, **columns: Any) -> Rows:
@@ -43,3 +46,21 @@ def blank(kind: type, count: int, **columns: Any) -> Rows:
     for name, values in columns.items():
         rows[name] = values
     return rows
+
+
+def directory(tables: Any) -> NDArray[np.int64]:
+    """The entries of all the arrays in nested named tuples. Compiled code is given this, and finds the rest from it."""
+    return np.array(_entries(tables), np.int64)
+
+
+def _entries(tables: Any) -> list[int]:
+    if isinstance(tables, tuple):
+        return [word for each in tables for word in _entries(each)]
+    assert tables.flags.c_contiguous
+    return [tables.ctypes.data, *tables.shape, 0, 0][:DIRECTORY_WORDS]
+
+
+def directory_length(annotation: Any) -> int:
+    return (
+        DIRECTORY_WORDS if get_origin(annotation) else sum(map(directory_length, annotation.__annotations__.values()))
+    )

@@ -21,9 +21,22 @@ Line = list[int]
 """A queue of transactions: its head and its tail."""
 HEAD, TAIL = 0, 1
 
+SOON = 24
+
+EVENTS_PER_PROCESS = 4
+"""More than a process can set, stale ones included, from one event to the next."""
+
 
 def _empty_line() -> Line:
     return [NONE, NONE]
+
+
+class Stop(IntEnum):
+    """Why the event loop has returned."""
+
+    ARRIVED = 0
+    SLICE_OVER = 1
+    NO_ROOM = 2
 
 
 class Kind(IntEnum):
@@ -52,6 +65,8 @@ class Calendar:
     """Counts entries to the heaps, to keep ties in order."""
     ready_head: int = 0
     ready_tail: int = 0
+    first_settling: int = NONE
+    last_settling: int = NONE
     free_job: int = NONE
     is_prsm_called: bool = False
     handed_back: Line = field(default_factory=_empty_line)
@@ -227,7 +242,7 @@ class World(NamedTuple):
     calendar: Table[Calendar]
     """One row."""
     soon: Table[Entry]
-    """Events that come before all in the heap, with the next one last."""
+    """An event that is never reached, then up to SOON that come before all in the heap, with the next one last."""
     events: Table[Entry]
     """A heap that is never empty, since its last event is never reached."""
     ready: NDArray[np.int64]

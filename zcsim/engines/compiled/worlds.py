@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from zcsim.engines.compiled import state
 from zcsim.engines.compiled.clock import process
-from zcsim.engines.compiled.loop import EVENTS_PER_PROCESS
 from zcsim.engines.compiled.records import Rows, blank, pack, zeros
-from zcsim.engines.compiled.state import Kind, World
+from zcsim.engines.compiled.state import EVENTS_PER_PROCESS, Kind, World
 from zcsim.system import prsm
 from zcsim.system.arrivals import Source, source_key
 from zcsim.system.dispatching import slice_work_ns
@@ -20,7 +19,6 @@ from zcsim.system.tallies import Meter, Tallies
 from zcsim.system.timers import Priority, timer_key
 
 _FIRST_JOBS = 64
-_SOON = 16
 
 # Rows are built a column at a time, and the shared functions that make keys work on columns as they do on numbers.
 _Column = Any
@@ -54,7 +52,7 @@ def _parts(system: Any) -> dict[str, Any]:
     adapters.first_engine = _firsts(system.pools.engines[adapters.pool])
     return {
         "calendar": blank(state.Calendar, 1, events=1),
-        "soon": blank(state.Entry, _SOON),
+        "soon": blank(state.Entry, 1 + state.SOON, key=np.iinfo(np.int64).max),
         "events": blank(state.Entry, 1, key=np.iinfo(np.int64).max),
         "ready": np.zeros(0, np.int64),
         "sources": blank(Source, len(system.streams)),
@@ -89,7 +87,9 @@ def with_more_room(world: World) -> World:
         jobs = _joined(jobs, blank(state.Job, len(free), next=np.append(free[1:], NONE)))
     processes = sum(map(len, (jobs, world.sources, world.processors, world.pollers, world.engines))) + 1
     ready = np.zeros(1 << processes.bit_length(), np.int64)
-    events = zeros(state.Entry, 2 * calendar.events + (EVENTS_PER_PROCESS + 1) * len(ready) + len(world.vcpus))
+    events = zeros(
+        state.Entry, 2 * calendar.events + state.SOON + (EVENTS_PER_PROCESS + 1) * len(ready) + len(world.vcpus)
+    )
     events[: calendar.events] = cast(Rows, world.events)[: calendar.events]
     return world._replace(jobs=jobs, ready=ready, events=events)
 
