@@ -20,4 +20,4 @@ def test_links_and_their_anchors_resolve(page, pages):
 
 
 def test_the_readme_leads_to_every_other_page(pages):
-    assert set(pages) - {path.name for path, _ in targets(pages["README.md"])} == {"README.md"}
+    assert set(pages) - {path.name for path, _ in targets(pages["README.md"])} <= {"README.md"}

@@ -75,7 +75,7 @@ def keys_of_a_file(record):
 
 
 def test_the_keys_of_files_are_on_their_own_page(pages):
-    (table,) = (each for each in pages["traffic.md"].tables() if each.heading == "Keys")
+    (table,) = (each for each in pages["traffic-files.md"].tables() if each.heading == "Keys")
     assert {key for row in table.rows for key in row[0].codes} == {
         *ArrivalOptions.key_names(),
         *SampleOptions.key_names(),
