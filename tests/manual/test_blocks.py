@@ -18,7 +18,6 @@ from unittest.mock import create_autospec
 
 import pytest
 from kit import ROOT
-from ruamel.yaml import YAML
 from typer.testing import CliRunner
 
 import zcsim
@@ -28,6 +27,7 @@ from zcsim.calibration.validation import cases
 from zcsim.cli.app import app
 from zcsim.cli.starter import copy_starter_files
 from zcsim.execution import run_length
+from zcsim.inputs.documents import parse_yaml
 
 CANNOT_RUN = (
     "python -m pip ",
@@ -108,7 +108,7 @@ class Reader:
     def _yaml(self, text):
         if text.startswith(CANNOT_RUN):
             return
-        tree = YAML(typ="safe").load(text) or {}
+        tree = parse_yaml(text, "the block").tree or {}
         named = re.match(r"# (\S+\.yaml)\n", text)
         (path := Path(named[1] if named else "block.yaml")).write_text(text, encoding="utf-8")
         if "kind" in tree:

@@ -6,9 +6,9 @@ import re
 import jsonschema
 import pytest
 from kit import ROOT
-from ruamel.yaml import YAML
 
 from zcsim.cli.starter import copy_starter_files
+from zcsim.inputs.documents import parse_yaml
 from zcsim.scenario.schema import json_schema
 
 EXAMPLES = sorted(path.name for path in (ROOT / "scenarios").glob("*.yaml"))
@@ -38,4 +38,4 @@ def test_an_example_opens_with_its_question_and_fits_the_schema_that_it_names(co
     text = (copied / name).read_text()
     assert re.match(r"# .*\?\n", text)
     (schema,) = re.findall(r"^# yaml-language-server: \$schema=(\S+)$", text, re.MULTILINE)
-    jsonschema.Draft202012Validator(json.loads((copied / schema).read_text())).validate(YAML(typ="safe").load(text))
+    jsonschema.Draft202012Validator(json.loads((copied / schema).read_text())).validate(parse_yaml(text, "").tree)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import pytest
 from pydantic import BaseModel, TypeAdapter
-from ruamel.yaml import YAML
 
 from zcsim.inputs.distributions import BulkCost, Distribution
+from zcsim.inputs.documents import parse_yaml
 from zcsim.inputs.traffic.options import ArrivalOptions, FileOptions, SampleOptions
 from zcsim.scenario import arrivals, events, hardware, specification, tls, workloads
 from zcsim.scenario.schema import json_schema
@@ -98,7 +98,7 @@ def test_keys_choices_and_defaults(pages, schema, table):
         if stated := re.search(r"Default: (.*)\.$", entry["description"]):
             assert default.text == stated[1], key
         elif default.codes or not (field.is_required() or is_empty(field.default)):
-            written = YAML(typ="safe").load((default.codes or [default.text])[0])
+            written = parse_yaml((default.codes or [default.text])[0], "").tree
             parsed = TypeAdapter(Annotated[field.annotation, *field.metadata, None]).validate_python(written)
             assert parsed == pytest.approx(field.default), key
 

@@ -1,10 +1,13 @@
 """Dotted paths, such as `guests.web.count`, into plain trees and records alike."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from pydantic import BaseModel
+
+_PERCENTILES = re.compile(r"\.percentiles\.", re.IGNORECASE)
+_INDEX = re.compile(r"0|[1-9][0-9]{0,9}")
 
 
 def join(*keys: object) -> str:
@@ -12,9 +15,14 @@ def join(*keys: object) -> str:
     return ".".join(str(key) for key in keys if key != "")
 
 
+def inside(path: str, key: str) -> str:
+    """As `join`, for loops over every value of a file."""
+    return f"{path}.{key}" if path and key else path or key
+
+
 def split(path: str) -> list[str]:
     # The name of a percentile may hold a dot of its own.
-    head, *percentile = re.split(r"(?i)\.percentiles\.", path.strip(), maxsplit=1)
+    head, *percentile = _PERCENTILES.split(path.strip(), maxsplit=1)
     return head.split(".") + (["percentiles", *percentile] if percentile else [])
 
 
@@ -30,16 +38,25 @@ def children(node: object) -> Iterable[tuple[str, Any]]:
 def find(root: object, path: str) -> list[Any]:
     """The values at a path, in any letter case. `*` stands for every key, and `+` joins several paths."""
     found = []
-    for one_path in path.lower().split("+"):
+    for one_path in path.split("+"):
         nodes: list[Any] = [root]
         for key in split(one_path):
-            nodes = [child for node in nodes for name, child in children(node) if key in ("*", name.lower())]
+            nodes = [child for node in nodes for child in _at(node, key)]
         found += nodes
     return found
+
+
+def _at(node: object, key: str) -> Sequence[Any]:
+    """What the node holds at one key. A long list or mapping is not searched where it can be asked."""
+    if isinstance(node, dict) and key in node and key != "*":
+        return (node[key],)
+    if isinstance(node, list | tuple) and key != "*":
+        return node[int(key) : int(key) + 1] if _INDEX.fullmatch(key) else ()
+    return [child for name, child in children(node) if key.lower() in ("*", name.lower())]
 
 
 def descendants(node: object, path: str = "") -> Iterator[tuple[str, Any]]:
     """The node and everything in it, each with its path, outermost first."""
     yield path, node
     for key, child in children(node):
-        yield from descendants(child, join(path, key))
+        yield from descendants(child, inside(path, key))

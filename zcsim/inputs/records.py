@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
+from itertools import chain
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -44,21 +46,21 @@ class Record(BaseModel):
     def _known_keys_only(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return {} if given is None else given
-        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        choices = _choices_by_key(cls)
         for key in given:
-            if key not in fields:
-                raise error_at(key, f"unknown key {quote(key)}", _fix_for_key(str(key), list(fields)))
-        return {key: _choice(key, value, fields[key].annotation) for key, value in given.items() if value is not None}
+            if key not in choices:
+                raise error_at(key, f"unknown key {quote(key)}", _fix_for_key(str(key), list(choices)))
+        return {key: _choice(key, value, choices[key]) for key, value in given.items() if value is not None}
 
     @classmethod
     def key_names(cls) -> tuple[str, ...]:
         """Its keys, as they are written."""
-        return tuple(field.alias or name for name, field in cls.model_fields.items())
+        return tuple(_fields_by_key(cls))
 
     def given(self, *keys: str) -> list[str]:
         """Those of `keys` that were written, not left at their defaults."""
-        written = {type(self).model_fields[name].alias or name for name in self.model_fields_set}
-        return [key for key in keys if key in written]
+        fields, written = _fields_by_key(type(self)), self.model_fields_set
+        return [key for key in keys if fields.get(key) in written]
 
     def require(self, key: str, fix: str) -> None:
         if not self.given(key):
@@ -72,10 +74,10 @@ class Record(BaseModel):
         if len(chosen) > 1:
             cause = f"'{chosen[1]}' cannot be used together with '{chosen[0]}'"
             raise error_at(chosen[1], cause, "Keep one of them.")
-        for form, keys in forms.items():
-            for key in self.given(*keys):
-                if key not in forms[chosen[0]]:
-                    raise error_at(key, f"'{key}' goes with '{form}', not with '{chosen[0]}'", "Remove it.")
+        for key in self.given(*chain(*forms.values())):
+            if key not in forms[chosen[0]]:
+                form = next(form for form, keys in forms.items() if key in keys)
+                raise error_at(key, f"'{key}' goes with '{form}', not with '{chosen[0]}'", "Remove it.")
 
     def plain(self) -> dict[str, Any]:
         """The record as a tree that reads back as the same record."""
@@ -90,11 +92,25 @@ def _fix_for_key(key: str, known: list[str]) -> str:
     return suggest(key, known)
 
 
-def _choice(key: str, value: object, annotation: Any) -> object:
-    """The value, checked against the words that its field allows, if it has such a list."""
+@cache
+def _fields_by_key(kind: type[Record]) -> dict[str, str]:
+    return {field.alias or name: name for name, field in kind.model_fields.items()}
+
+
+@cache
+def _choices_by_key(kind: type[Record]) -> dict[str, list[str]]:
+    return {key: _words(kind.model_fields[name].annotation) for key, name in _fields_by_key(kind).items()}
+
+
+def _words(annotation: Any) -> list[str]:
     options = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
     words = [word for option in options if get_origin(option) is Literal for word in get_args(option)]
-    if not words or not isinstance(words[0], str):
+    return words if words and isinstance(words[0], str) else []
+
+
+def _choice(key: str, value: object, words: list[str]) -> object:
+    """The value, checked against the words that its field allows, if it has such a list."""
+    if not words:
         return value
     word = re.sub(r"[ _]", "-", str(value).strip().lower())
     if word not in words:

@@ -1,6 +1,6 @@
 """Letter case means nothing in keys and names. Keys are kept in lower case, and names as they were first written."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from typing import Any
 
 from zcsim.inputs.errors import InputError, Place, quote
@@ -11,7 +11,7 @@ def spelled(name: str, names: Collection[str]) -> str:
     return name if name in names else next((each for each in names if each.lower() == name.lower()), name)
 
 
-def lower_keys(node: Any, names_under: Collection[str] = (), trail: tuple[str, ...] = ()) -> Any:
+def lower_keys(node: Any, names_under: Container[str] = (), trail: tuple[str, ...] = ()) -> Any:
     """The tree with its keys in lower case, but for the names under some keys at the top. `trail` leads to `node`."""
     if isinstance(node, list):
         return [lower_keys(item, names_under, (*trail, str(index))) for index, item in enumerate(node)]

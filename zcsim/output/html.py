@@ -1,7 +1,5 @@
 """A document as one HTML file, with no scripts and no need of a network."""
 
-import io
-import sys
 from functools import cache
 from importlib.util import find_spec
 from os import PathLike
@@ -9,13 +7,13 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from ruamel.yaml import YAML
 
 from zcsim.inputs.errors import InputError, Place, quote
 from zcsim.inputs.text import printable
 from zcsim.output.document import Table
 from zcsim.output.svg import figure
 from zcsim.output.views import document_of
+from zcsim.profiles.writing import to_yaml
 from zcsim.results.base import Result, writer_for
 from zcsim.results.files import check_writable, write_whole
 from zcsim.results.saved import load_result
@@ -106,7 +104,4 @@ def _is_crowded(table: Table) -> bool:
 
 
 def yaml_text(tree: object) -> str:
-    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
-    yaml.width, yaml.representer.sort_base_mapping_type_on_output = sys.maxsize, False
-    yaml.dump(tree, text)
-    return text.getvalue()
+    return to_yaml(tree, braces=None)

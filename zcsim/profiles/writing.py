@@ -1,33 +1,55 @@
-"""A profile as YAML for people to read and edit."""
+"""Profiles, and other trees, as YAML for people to read and edit."""
 
-import io
 import sys
 import textwrap
-from itertools import accumulate
+from collections.abc import Iterator
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.scalarstring import FoldedScalarString
+import yaml
 
+from zcsim.inputs.yaml_scalars import TAG, kind_of
 from zcsim.profiles.records import Profile
 
 _WIDTH = 100
 
 
-def profile_yaml(profile: Profile, comment: str = "") -> str:
-    """Text that `read_profile` reads back as `profile`, with `comment` at its head."""
-    tree = profile.plain()
-    return commented_yaml(comment, _tidy({"version": tree["version"], "kind": tree.get("kind")} | tree), YAML())
+class _Dumper(yaml.SafeDumper):
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        """Text gets quotes if YAML 1.2 would read it as something else, such as `1e3`, or if 1.1 would."""
+        if kind is yaml.ScalarNode and implicit[0] and (other := kind_of(value)) != "str":
+            return TAG + other
+        return super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        """A list is indented under its key."""
+        super().increase_indent(flow, indentless=False)
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        """Text stays on one line, so that a comment can follow it."""
+        return self.represent_scalar(TAG + "str", data, style=None if data.isprintable() else '"')
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
 
 
-def commented_yaml(comment: str, tree: CommentedMap, yaml: YAML) -> str:
-    """The tree under a comment, which stays a comment whatever a user's text in it holds."""
-    # The library's own wrapping can add a space to quoted text, so lines are broken only by `_folded`.
-    yaml.width = sys.maxsize
-    text = io.StringIO()
-    yaml.dump(tree, text)
-    return "".join(f"# {line}\n" for line in textwrap.wrap(one_line(comment), _WIDTH)) + text.getvalue()
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def to_yaml(tree: object, *, braces: bool | None = False) -> str:
+    """The tree, with keys in their order. Braces go round all of it, none, or with None what holds only values."""
+    return yaml.dump(
+        tree, Dumper=_Dumper, default_flow_style=braces, sort_keys=False, allow_unicode=True, width=sys.maxsize
+    )
+
+
+def heading_of(key: str) -> str:
+    """The line that a block of keys stands under."""
+    return to_yaml({key: {}}).removesuffix(" {}\n")
+
+
+def comment_lines(words: str) -> list[str]:
+    """A comment, which stays a comment whatever a user's text in it holds."""
+    return [f"# {line}" for line in textwrap.wrap(one_line(words), _WIDTH)]
 
 
 def one_line(words: str) -> str:
@@ -35,27 +57,28 @@ def one_line(words: str) -> str:
     return "".join(character if character.isprintable() else " " for character in words)
 
 
-def _tidy(tree: dict[str, Any]) -> CommentedMap:
+def profile_yaml(profile: Profile, comment: str = "") -> str:
+    """Text that `read_profile` reads back as `profile`, with `comment` at its head."""
+    tree = profile.plain()
+    lines = _lines({"version": tree["version"], "kind": tree.get("kind")} | tree)
+    return "".join(f"{line}\n" for line in (*comment_lines(comment), *lines))
+
+
+def _lines(tree: dict[str, Any]) -> Iterator[str]:
     """The tree without its empty sections, and with each figure's value and range on one line."""
-    tidy = CommentedMap()
     for key, value in tree.items():
-        if key == "range" and isinstance(value, list):
-            tidy[key] = CommentedSeq(value)
-            tidy[key].fa.set_flow_style()
-        elif not isinstance(value, dict):
-            tidy[key] = _folded(value) if isinstance(value, str) else value
-        elif section := _tidy(value):
-            tidy[key] = section
-            if key == "value" and "basis" in tree:
-                section.fa.set_flow_style()
-    return tidy
+        if "basis" in tree and key in ("value", "range") and isinstance(value, dict | list):
+            yield f"{key}: {to_yaml(value, braces=True).rstrip()}"
+        elif isinstance(value, dict):
+            if section := [f"  {line}" for line in _lines(value)]:
+                yield from (heading_of(key), *section)
+        elif _is_long_prose(value):
+            yield f"{heading_of(key)} >-"
+            for line in textwrap.wrap(value, _WIDTH, break_long_words=False, break_on_hyphens=False):
+                yield f"  {line}"
+        else:
+            yield from to_yaml({key: value}).splitlines()
 
 
-def _folded(words: str) -> object:
-    """Long, plain prose as a block of short lines."""
-    if len(words) <= _WIDTH or not words.isprintable() or words.split() != words.split(" "):
-        return words
-    lines = textwrap.wrap(words, _WIDTH, break_long_words=False, break_on_hyphens=False)
-    block = FoldedScalarString(words)
-    block.fold_pos = [end - 1 for end in accumulate(len(line) + 1 for line in lines[:-1])]
-    return block
+def _is_long_prose(value: object) -> bool:
+    return isinstance(value, str) and len(value) > _WIDTH and value.isprintable() and value.split() == value.split(" ")

@@ -1,13 +1,12 @@
 """The result of a baseline, and saving its scenario."""
 
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
-
-from zcsim.profiles.writing import commented_yaml
+from zcsim.inputs.paths import join
+from zcsim.profiles.writing import comment_lines, heading_of, one_line, to_yaml
 from zcsim.results.agreement import AgreementResult
 from zcsim.results.base import Part
 from zcsim.results.files import YAML_ENDINGS, check_target, relative_to, writing
@@ -69,18 +68,24 @@ class BaselineResult(AgreementResult):
 
 def _scenario_yaml(settings: list[Setting], heading: str, base: str | None, folder: Path) -> str:
     """The scenario as it is written into `folder`, with the basis of each value in a comment beside it."""
-    root = CommentedMap({"version": 1} | ({"extends": relative_to(folder, Path(base))} if base else {}))
+    root: dict[str, Any] = {"version": 1} | ({"extends": relative_to(folder, Path(base))} if base else {})
     for setting in settings:
         *holders, key = setting.path.split(".")
         node = root
         for name in holders:
-            node = node.setdefault(name, CommentedMap())
+            node = node.setdefault(name, {})
         node[key] = setting.value
-        if setting.basis:
-            node.yaml_add_eol_comment(f"{_MARKS[setting.basis]}: {setting.reason}", key, _COMMENT_COLUMN)
     if ranges := {path: text for setting in settings for path, text in setting.ranges.items()}:
-        root.setdefault("uncertain", CommentedMap()).update(ranges)
-        root.yaml_set_comment_before_after_key("uncertain", before=_RANGES)
-    yaml = YAML()
-    yaml.indent(sequence=4, offset=2)
-    return commented_yaml(heading, root, yaml)
+        root.setdefault("uncertain", {}).update(ranges)
+    comments = {each.path: f"# {_MARKS[each.basis]}: {one_line(each.reason)}" for each in settings if each.basis}
+
+    def lines_of(node: dict[str, Any], holder: str, indent: str) -> Iterator[str]:
+        for key, value in node.items():
+            path, is_block = join(holder, key), isinstance(value, dict) and value
+            if path == "uncertain" and ranges:
+                yield from comment_lines(_RANGES)
+            first, *rest = [heading_of(key)] if is_block else to_yaml({key: value}).splitlines()
+            yield f"{indent + first:{_COMMENT_COLUMN - 1}} {comments.get(path, '')}".rstrip()
+            yield from lines_of(value, path, indent + "  ") if is_block else (indent + line for line in rest)
+
+    return "".join(f"{line}\n" for line in (*comment_lines(heading), *lines_of(root, "", "")))

@@ -5,10 +5,11 @@ from itertools import count
 from pathlib import PurePath
 from typing import Any
 
-from zcsim.inputs.documents import DEEPEST_NESTING, Document, parse_yaml
+from zcsim.inputs.documents import Document, parse_yaml
 from zcsim.inputs.errors import InputError, Place, quote, suggest
 from zcsim.inputs.paths import find, join, split
 from zcsim.inputs.spelling import lower_keys, spelled
+from zcsim.inputs.yaml_syntax import DEEPEST_NESTING
 from zcsim.scenario.hardware import TLS_OVERHEADS, Overheads
 from zcsim.scenario.uncertain import flatten
 
