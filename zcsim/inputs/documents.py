@@ -41,6 +41,10 @@ class Document:
         place = self.places.get(written)
         return Place(place.file, place.line, path) if place else Place(self.name, key=path)
 
+    def copy(self) -> "Document":
+        """One that can be changed without changing this."""
+        return Document(_copy(self.tree), self.name, dict(self.places))
+
     def has(self, path: str) -> bool:
         return any(value is not None for value in find(self.tree, path))
 
@@ -142,6 +146,12 @@ class _Reader:
         except (ValueError, LookupError):
             cause = f"{quote(text)} cannot be read as {quote(kind)}"
             raise InputError(cause, "Put it in quotes.", replace(place, key=path)) from None
+
+
+def _copy(node: Any) -> Any:
+    if isinstance(node, dict):
+        return {key: _copy(child) for key, child in node.items()}
+    return list(map(_copy, node)) if isinstance(node, list) else node
 
 
 def _fix_bullets_and_tabs(text: str) -> str:

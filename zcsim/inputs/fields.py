@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import (
@@ -30,6 +31,10 @@ def _parse_within(dimension: Dimension, value: object, least: float, most: float
     return number
 
 
+# Most values of a long scenario are the same few defaults.
+_written = lru_cache(Dimension.write)
+
+
 class Quantity:
     """Marks a field, in `Annotated`, as a quantity of `dimension` within limits."""
 
@@ -51,7 +56,7 @@ class Quantity:
         return _parse_within(self._dimension, value, self._least, self._most)
 
     def _write(self, value: float) -> Any:
-        return value if self._dimension is NUMBER else self._dimension.write(value)
+        return value if self._dimension is NUMBER else _written(self._dimension, value)
 
     def _schema(self) -> dict[str, Any]:
         text = {"type": "string", "pattern": r"^\s*[-+.,]?\d", "examples": re.split(", | or ", self._dimension.example)}

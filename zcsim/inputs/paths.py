@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import count
 from typing import Any
 
 from pydantic import BaseModel
 
 _PERCENTILES = re.compile(r"\.percentiles\.", re.IGNORECASE)
+SINGLE_VALUES = (str, int, float, type(None))
 _INDEX = re.compile(r"0|[1-9][0-9]{0,9}")
 
 
@@ -28,11 +31,18 @@ def split(path: str) -> list[str]:
 
 def children(node: object) -> Iterable[tuple[str, Any]]:
     """What a mapping, a list or a record holds, by the keys that a path uses. A single value holds nothing."""
-    if isinstance(node, BaseModel):
-        return ((field.alias or name, getattr(node, name)) for name, field in type(node).model_fields.items())
+    if isinstance(node, dict):
+        return node.items()
     if isinstance(node, list | tuple):
-        return ((str(index), child) for index, child in enumerate(node))
-    return node.items() if isinstance(node, dict) else ()
+        return zip(map(str, count()), node, strict=False)
+    return [(key, getattr(node, name)) for key, name in fields_by_key(type(node)).items()]
+
+
+@cache
+def fields_by_key(kind: type) -> dict[str, str]:
+    """The names of a record's fields, by their keys as they are written. Any other type has none."""
+    fields = kind.model_fields if issubclass(kind, BaseModel) else {}
+    return {field.alias or name: name for name, field in fields.items()}
 
 
 def find(root: object, path: str) -> list[Any]:
@@ -59,4 +69,7 @@ def descendants(node: object, path: str = "") -> Iterator[tuple[str, Any]]:
     """The node and everything in it, each with its path, outermost first."""
     yield path, node
     for key, child in children(node):
-        yield from descendants(child, inside(path, key))
+        if isinstance(child, SINGLE_VALUES):
+            yield inside(path, key), child
+        else:
+            yield from descendants(child, inside(path, key))

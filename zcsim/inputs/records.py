@@ -17,7 +17,7 @@ from pydantic_core import ErrorDetails
 
 from zcsim.inputs.documents import Document
 from zcsim.inputs.errors import InputError, Place, quote, suggest
-from zcsim.inputs.paths import join
+from zcsim.inputs.paths import fields_by_key, join
 
 _R = TypeVar("_R", bound="Record")
 
@@ -55,11 +55,11 @@ class Record(BaseModel):
     @classmethod
     def key_names(cls) -> tuple[str, ...]:
         """Its keys, as they are written."""
-        return tuple(_fields_by_key(cls))
+        return tuple(fields_by_key(cls))
 
     def given(self, *keys: str) -> list[str]:
         """Those of `keys` that were written, not left at their defaults."""
-        fields, written = _fields_by_key(type(self)), self.model_fields_set
+        fields, written = fields_by_key(type(self)), self.model_fields_set
         return [key for key in keys if fields.get(key) in written]
 
     def require(self, key: str, fix: str) -> None:
@@ -93,13 +93,8 @@ def _fix_for_key(key: str, known: list[str]) -> str:
 
 
 @cache
-def _fields_by_key(kind: type[Record]) -> dict[str, str]:
-    return {field.alias or name: name for name, field in kind.model_fields.items()}
-
-
-@cache
 def _choices_by_key(kind: type[Record]) -> dict[str, list[str]]:
-    return {key: _words(kind.model_fields[name].annotation) for key, name in _fields_by_key(kind).items()}
+    return {key: _words(kind.model_fields[name].annotation) for key, name in fields_by_key(kind).items()}
 
 
 def _words(annotation: Any) -> list[str]:
@@ -123,7 +118,7 @@ def validate(kind: type[_R], document: Document) -> _R:
     try:
         return kind.model_validate(document.tree, context=document.tree)
     except ValidationError as error:
-        raise document.locate(_explain(error.errors()[0])) from None
+        raise document.locate(_explain(error.errors(include_url=False)[0])) from None
 
 
 def _explain(detail: ErrorDetails) -> InputError:

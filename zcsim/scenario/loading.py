@@ -1,6 +1,5 @@
 """Reading a scenario from a file or a mapping."""
 
-import copy
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -54,7 +53,7 @@ class Scenario:
 
     def changed(self, overrides: Mapping[str, Any], origin: str = "overrides") -> "Scenario":
         """This scenario with values set by path."""
-        return _resolve(copy.deepcopy(self.written), self.own_digests, overrides, origin)
+        return _resolve(self.written.copy(), self.own_digests, overrides, origin)
 
     def resolved(self) -> dict[str, Any]:
         """Every value as a plain tree that loads again, without the costs of operations that no step names."""
@@ -152,7 +151,7 @@ def _resolve(written: Document, digests: dict[str, str], overrides: Mapping[str,
         if isinstance(things := written.tree.get(key), dict) and len(things) > MOST_NAMES:
             cause = f"{len(things):,} names are over the limit of {MOST_NAMES:,}"
             raise InputError(cause, "Put those that are alike under one name.", written.place(key))
-    document = Document(copy.deepcopy(written.tree), written.name, written.places)
+    document = written.copy()
     digests = digests | load_data_files(document)
     keep_released_overheads(document)
     borrowed = underlay_profiles(document)
