@@ -18,7 +18,7 @@ from werkzeug.test import encode_multipart
 
 from zcsim.web.selection import pack
 
-# As on two cores, whatever this machine has, so that the lanes are as narrow as they get.
+# As on two cores, whatever this machine has, so that the queues have as few slots as they ever do.
 _MAIN = "import zcsim.web.jobs, zcsim.cli; zcsim.web.jobs.CORES = 2; zcsim.cli.main()"
 
 

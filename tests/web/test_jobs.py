@@ -24,7 +24,7 @@ def visitors(tmp_path):
 
 @pytest.fixture
 def app(visitors):
-    visitors.lanes.ready.set()
+    visitors.queues.ready.set()
     return create_app(visitors, Access.of("127.0.0.1"), 0)
 
 
@@ -60,7 +60,7 @@ def test_a_fault_shows_no_traceback(app, monkeypatch, caplog):
 
 
 def test_pages_say_that_the_engine_is_starting(app, visitors):
-    visitors.lanes.ready.clear()
+    visitors.queues.ready.clear()
     client = app.test_client()
     status = client.post("/jobs", data=LONG).json
     assert STARTING in client.get("/").text
@@ -77,7 +77,7 @@ def test_a_full_server_forgets_only_idle_visitors(app, monkeypatch, tmp_path):
 
 
 def test_a_visitor_keeps_few_answers_and_they_push_out_no_study(visitors):
-    visitors.lanes.ready.set()
+    visitors.queues.ready.set()
     visitor = visitors.get("someone")
     for number in range(9):
         visitor.start((str(number),), lambda job: None, is_study=number == 0)

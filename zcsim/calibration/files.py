@@ -1,4 +1,4 @@
-"""The files that are named as inputs, and the YAML files that are made from them."""
+"""The files that are named as inputs."""
 
 import os
 from collections.abc import Iterable, Sequence

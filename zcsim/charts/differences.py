@@ -9,7 +9,7 @@ from zcsim.results.run import Estimate
 from zcsim.results.sensitivity import SensitivityResult, Variant, variants_of
 from zcsim.wording.figures import figure, signed
 from zcsim.wording.findings import changed_metrics, greatest_change, watched_metrics
-from zcsim.wording.names import input_name, metric_name
+from zcsim.wording.names import FACTOR_NAMES, input_name, metric_name
 
 _MOST_METRICS = 16
 _LEAST_INPUTS, _MOST_INPUTS = 4, 10
@@ -58,7 +58,7 @@ def sensitivity(result: SensitivityResult, metric: str | None = None, *, width: 
     ranked = sorted(result.inputs, key=lambda each: -greatest_change(each, metric))
     drawn = min(max(sum(greatest_change(each, metric) > 0 for each in ranked), _LEAST_INPUTS), _MOST_INPUTS)
     rows = [
-        _effect(variant, metric, base, f"{input_name(each.path)} ({each.basis})", "halved" if factor < 1 else "doubled")
+        _effect(variant, metric, base, f"{input_name(each.path)} ({each.basis})", FACTOR_NAMES[factor])
         for each in ranked[:drawn]
         for factor, variant in variants_of(each).items()
     ]

@@ -1,4 +1,4 @@
-"""Latency against the cost of polling."""
+"""Latency against the CPU spent on polling."""
 
 import altair as alt
 
@@ -24,7 +24,7 @@ def tradeoff(result: SweepResult, *, width: int = WIDTH) -> Drawing:
     if not groups:
         raise NothingToDrawError("no point has a latency to draw", "Lower the load, or add capacity.")
     rows: list[Row] = [
-        _priced(result, point, metric) | {"series": name} for name, points in groups.items() for point in points
+        _row(result, point, metric) | {"series": name} for name, points in groups.items() for point in points
     ]
     goals = goal_limits(next(iter(groups.values()))[0], metric)
     costs = [row[end] for row in rows for end in ("x", "x_low", "x_high") if row[end] is not None]
@@ -56,7 +56,7 @@ def _groups(result: SweepResult) -> dict[str, list[Point]]:
     return {name: spread(points, _MOST_POINTS, best_of(result)) for name, points in groups.items() if points}
 
 
-def _priced(result: SweepResult, point: Point, metric: str) -> Row:
+def _row(result: SweepResult, point: Point, metric: str) -> Row:
     cost, row = point.estimates["polling_overhead"], point_row(result, point, metric)
     label = ", ".join(typeset(value_words(value, result.units[path])) for path, value in point.settings.items())
     tip = f"{row['tip']}, polling {figure(cost)}"

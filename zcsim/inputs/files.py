@@ -16,6 +16,7 @@ from zcsim.inputs.errors import InputError, Place, nearest, quote
 from zcsim.inputs.text import clean, decode
 from zcsim.inputs.workbooks import MOST_WORKBOOK_BYTES, Sheet, read_sheet
 
+ZIP_SIGNATURE, GZIP_SIGNATURE = b"PK\x03\x04", b"\x1f\x8b"
 _HEAD_BYTES = 65_536
 _FENCE = re.compile(r"^(?:```|~~~)\w* *$", re.MULTILINE)
 
@@ -40,13 +41,13 @@ def unpacked(path: Path, sheet_name: str | None = None) -> Iterator[tuple[IO[byt
     place = Place(str(path))
     with opened(path) as file:
         start = file.peek(4)
-        if start.startswith(b"PK\x03\x04"):
+        if start.startswith(ZIP_SIGNATURE):
             try:
                 sheet = read_sheet(file.read(MOST_WORKBOOK_BYTES), sheet_name)
             except InputError as error:
                 raise error.at(place) from None
             yield io.BytesIO(sheet.text), sheet
-        elif start.startswith(b"\x1f\x8b"):
+        elif start.startswith(GZIP_SIGNATURE):
             try:
                 yield cast(IO[bytes], gzip.GzipFile(fileobj=file)), None
             except (EOFError, gzip.BadGzipFile, zlib.error):

@@ -36,11 +36,14 @@ def read_sheet(workbook: bytes, name: str | None) -> Sheet:
         raise InputError("this is not a text file, nor a workbook that can be read", fix) from None
 
 
+def unpacked_size(workbook: bytes) -> int:
+    return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(workbook)).infolist())
+
+
 def _read_sheet(workbook: bytes, name: str | None) -> Sheet:
     from openpyxl import load_workbook
 
-    unpacked_bytes = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(workbook)).infolist())
-    if unpacked_bytes > MOST_WORKBOOK_BYTES:
+    if unpacked_size(workbook) > MOST_WORKBOOK_BYTES:
         cause = f"unpacked, the workbook is over the limit of {MOST_WORKBOOK_BYTES / 1e6:g} MB"
         raise InputError(cause, "Save the sheet as CSV.")
     sheets: list[Any] = load_workbook(io.BytesIO(workbook), read_only=True, data_only=True).worksheets

@@ -1,13 +1,12 @@
 """Table cells that keep their number or their verdict beside their text."""
 
-from contextlib import suppress
 from typing import Any
 
-from zcsim.inputs.errors import InputError
 from zcsim.output.document import Cell
 from zcsim.results.agreement import UNITS
 from zcsim.results.run import Estimate
 from zcsim.scenario.values import UNITS as SETTING_UNITS
+from zcsim.scenario.values import unit_of
 from zcsim.statistics.verdicts import Verdict
 from zcsim.wording.settings import setting, value_words
 
@@ -38,10 +37,8 @@ def varied(value: Any, unit: str) -> Cell:
 
 def written(value: Any) -> Cell:
     """A scenario's value, with its number if it is a plain quantity such as `20us`."""
-    for unit, dimension in SETTING_UNITS.items():
-        with suppress(InputError):
-            return Cell(setting(value), dimension.parse(value), unit)
-    return Cell(setting(value))
+    unit = unit_of(value)
+    return Cell(setting(value)) if unit is None else Cell(setting(value), SETTING_UNITS[unit].parse(value), unit)
 
 
 def judged(verdict: Verdict) -> Cell:

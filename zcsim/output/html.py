@@ -6,6 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -80,16 +81,14 @@ def summary(result: Result) -> str | None:
     return _templates().get_template("summary.html").render(document=document, figure=first, most=20)
 
 
+def jinja_options() -> dict[str, Any]:
+    """For every template that shows users' text."""
+    return {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True, "finalize": _printable}
+
+
 @cache
 def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("zcsim.output"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=_printable,
-    )
+    templates = Environment(loader=PackageLoader("zcsim.output"), autoescape=True, **jinja_options())
     templates.filters |= {"plural": plural, "setting": setting}
     templates.tests["crowded"] = _is_crowded
     return templates

@@ -12,6 +12,7 @@ from xlsxwriter import Workbook
 from zcsim.inputs.text import printable
 from zcsim.output.sheet_columns import Entry, SheetColumn
 
+# The charts' colours. Importing them would load Altair, which a workbook does not need.
 INK, MUTED, LINE, BLUE = "#1c2733", "#566370", "#d9dfe5", "#0072b2"
 _STYLES: dict[str | None, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 16},

@@ -16,7 +16,7 @@ _BUNDLED = Path(__file__).parent / "bundled"
 _FOLDERS = {MachineProfile: _BUNDLED / "machines", AdapterProfile: _BUNDLED / "adapters"}
 
 
-def bundled_names(kind: type[_P]) -> list[str]:
+def bundled_names(kind: type[MachineProfile] | type[AdapterProfile]) -> list[str]:
     return sorted(path.stem for path in _FOLDERS[kind].glob("*.yaml"))
 
 

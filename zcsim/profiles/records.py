@@ -13,6 +13,7 @@ from zcsim.inputs.warnings import WarningRecord
 
 _T = TypeVar("_T")
 
+MOST_CARD_ENGINES = 1000
 _RANGE_FIX = "Give two factors, the lower first: [0.5, 2] means from half the value to twice the value."
 
 
@@ -46,7 +47,7 @@ def _around_1(ends: tuple[float, float]) -> tuple[float, float]:
 Range = Annotated[tuple[Factor, Factor], BeforeValidator(_pair), AfterValidator(_around_1)]
 Version = Annotated[Literal[1], BeforeValidator(_known_version)]
 Basis = Literal["measured", "fitted", "estimated", "assumed"]
-Engines = Annotated[int, Whole(1, 1000)]
+Engines = Annotated[int, Whole(1, MOST_CARD_ENGINES)]
 QueueDepth = Annotated[int, Whole(1, 1_000_000)]
 Generation = Operation
 """A family of adapters, such as cex7. It is spelled as an operation is: a name in lower case."""

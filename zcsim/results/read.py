@@ -9,12 +9,13 @@ from pydantic import model_validator
 
 from zcsim.profiles.records import Host
 from zcsim.results.base import Result
+from zcsim.scenario.workloads import Via
 
 Tool = Literal[
     "openssl-speed", "esacrypt", "esacrypa", "zcryptstats", "lszcrypt", "icastats", "csv", "collect",
     "rmf", "sysinfo", "lscpu", "hyptop",
 ]  # fmt: skip
-Via = Literal["software", "cpacf", "adapter"]
+
 SECTIONS = ("measurements", "pool_use", "card_use", "devices", "polling", "calls", "polling_cpu", "systems", "cpu_use")
 """The fields of the result that hold its rows."""
 BUSY_CARD = 0.1

@@ -39,17 +39,9 @@ class Estimate:
         return cls(value=value, low=low, high=high, unit=unit)
 
 
-def estimate_rows(estimates: dict[str, Estimate]) -> list[list[object]]:
+def _estimate_rows(estimates: dict[str, Estimate]) -> list[list[object]]:
     rows: list[list[object]] = [[name, each.value, each.low, each.high, each.unit] for name, each in estimates.items()]
     return [["metric", *_COLUMNS], *rows]
-
-
-def estimate_frame(estimates: dict[str, Estimate]) -> "pd.DataFrame":
-    import pandas as pd
-
-    header, *rows = estimate_rows(estimates)
-    frame = pd.DataFrame(rows, columns=list(map(str, header))).set_index("metric")
-    return frame.astype(dict.fromkeys(("value", "low", "high"), float))
 
 
 class GoalResult(Part):
@@ -86,7 +78,11 @@ class Outcome(Part):
     @property
     def metrics(self) -> "pd.DataFrame":
         """Indexed by the metric's name, with the columns value, low, high and unit. What is unknown is NaN."""
-        return estimate_frame(self.estimates)
+        import pandas as pd
+
+        header, *rows = _estimate_rows(self.estimates)
+        frame = pd.DataFrame(rows, columns=list(map(str, header))).set_index("metric")
+        return frame.astype(dict.fromkeys(("value", "low", "high"), float))
 
     @property
     def goals_met(self) -> bool:
@@ -129,11 +125,11 @@ class RunResult(Outcome, Result):
         return frame.astype(dict.fromkeys(("start", "value", "low", "high"), float))
 
     def _series_rows(self) -> list[list[object]]:
-        return [[bucket.start, *row] for bucket in self.buckets or () for row in estimate_rows(bucket.estimates)[1:]]
+        return [[bucket.start, *row] for bucket in self.buckets or () for row in _estimate_rows(bucket.estimates)[1:]]
 
     def _rows(self) -> Sequence[Sequence[object]]:
         """With a time series its rows follow, with the start of their bucket in a further column."""
-        header, *whole_run = estimate_rows(self.estimates)
+        header, *whole_run = _estimate_rows(self.estimates)
         if self.buckets is None:
             return [header, *whole_run]
         return [

@@ -43,7 +43,7 @@ def _parse(text: str, units: dict[str, str]) -> list[Goal]:
     if not match:
         raise InputError(f"{quote(text)} is not a goal", "Write it like workloads.https.latency.p99 < 15ms.")
     pattern, comparison, value = match.groups()
-    metrics = _matching(pattern, units)
+    metrics = metrics_matching(pattern, units)
     if not metrics and pattern.lower().startswith("cost.") and "cost.total" not in units:
         raise InputError(f"{quote(pattern)} needs prices", "Add them, like prices: {ifl: 10000, adapter: 1000}.")
     if not metrics:
@@ -66,10 +66,10 @@ def _limit(value: str, unit: str) -> float:
     return limit
 
 
-def _matching(pattern: str, units: dict[str, str]) -> dict[str, str]:
+def metrics_matching(pattern: str, units: dict[str, str]) -> dict[str, str]:
     """The metrics that `pattern` names, which may be at a percentile that results do not usually list."""
     percentile = _PERCENTILE.fullmatch(pattern)
     if percentile and 0 < (rank := percentile_rank(percentile[2]) or 0) < 1:
-        means = _matching(percentile[1] + "mean", units)
+        means = metrics_matching(percentile[1] + "mean", units)
         return {f"{mean.removesuffix('mean')}p{rank * 100:.12g}": "s" for mean in means}
     return {name: unit for name, unit in units.items() if fnmatchcase(name.lower(), pattern.lower())}

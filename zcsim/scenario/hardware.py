@@ -11,15 +11,16 @@ from zcsim.inputs.quantities import FRACTION, IFLS, NUMBER, TIME, YEAR
 from zcsim.inputs.records import Record, error_at
 from zcsim.inputs.traffic.options import FileOptions
 from zcsim.profiles.records import Engines, QueueDepth
+from zcsim.scenario.arrivals import Period
 
 MOST_GUESTS = 10_000
 MOST_IFLS = 1000
 MOST_ADAPTERS = 1000
+QUEUE_DEPTH = 8
 _LEAST_IFLS = 0.001
 TLS_OVERHEADS = ("handshake", "resumption")
 
 Phase = Literal["grid", "request", "random"]
-Interval = Annotated[float, Quantity(TIME, least=1e-6, most=YEAR)]
 AdaptersName = Annotated[Name | None, name_under("adapters")]
 AdaptersNames = Annotated[
     Annotated[Annotated[tuple[AdaptersName, ...], Field(min_length=1)], Tag("<list>")]
@@ -47,7 +48,7 @@ class Variation(FileOptions):
 
     cv: Annotated[float | None, Quantity(NUMBER, most=10)] = None
     """How much it wanders: the standard deviation of the factor that multiplies the times."""
-    period: Interval | None = None
+    period: Period | None = None
     """How long each factor lasts."""
     file: LoadedFile | None = None
     """A benchmark's times, in the order in which they were taken. Their ups and downs are replayed."""
@@ -121,7 +122,7 @@ class Adapters(Record):
     """How many there are. With 0, guests have no adapter."""
     engines: Engines = 1
     """The operations that one adapter works on at once."""
-    queue_depth: QueueDepth = 8
+    queue_depth: QueueDepth = QUEUE_DEPTH
     """The slots of each real AP queue."""
     service: dict[Operation, Cost] = {}
     """The time of each operation on one engine, over the profile's."""
@@ -137,13 +138,13 @@ class Poller(Record):
     """Keys that the mode does not use are kept, so that a sweep can vary the mode."""
 
     mode: str
-    interval: Interval = 1.9e-3
+    interval: Period = 1.9e-3
     """The time between a timer's polls."""
     phase: Phase = "random"
     """When a timer fires: on fixed ticks, an interval after work appears, or at a random point of the first."""
     backoff: Annotated[float, Quantity(NUMBER, least=1, most=1000)] = 1.0
     """Multiplies the sleep after each empty poll. Not used with `phase: grid`."""
-    max_interval: Interval | None = None
+    max_interval: Period | None = None
     """The longest sleep that backoff reaches."""
     delay: Seconds = 0.0
     """The time until an interrupt or an on-demand task acts."""
@@ -156,7 +157,7 @@ class GuestPoller(Poller):
 
     mode: Literal["timer", "thread", "interrupt"] = "timer"
     """A timer, a spinning poll thread, or interrupts."""
-    interval: Interval = 1.5e-3
+    interval: Period = 1.5e-3
     """The time between the timer's polls: the driver's poll_timeout."""
     phase: Phase = "grid"
     """When the timer fires: on fixed ticks, an interval after work appears, or at a random point of the first."""
@@ -246,7 +247,7 @@ class Guests(Record):
     """The group of adapters for dedicated access, or a list of groups. Default: the only group."""
     cpacf: bool = True
     """Whether their library uses CPACF."""
-    queue_depth: QueueDepth = 8
+    queue_depth: QueueDepth = QUEUE_DEPTH
     """The slots of a shared guest's virtual AP queue."""
     max_connections: Annotated[int | None, Whole(1, 1_000_000)] = None
     """The connections that each has room for. Default: no limit."""

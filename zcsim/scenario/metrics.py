@@ -18,6 +18,8 @@ STAGES = (
     "cp_dequeue",
     "guest_dequeue",
 )
+POLLING_STAGES = ("cp_enqueue", "cp_dequeue", "guest_dequeue")
+"""Those in which a request or its reply waits to be found."""
 CPU_PARTS = ("application", "software_crypto", "cpacf", "polling", "other")
 
 

@@ -15,8 +15,9 @@ from zcsim.scenario.draws import uncertain_inputs
 from zcsim.scenario.goals import Goal
 from zcsim.scenario.loading import Scenario
 from zcsim.statistics.chances import least_chance
-from zcsim.studies.sampling import Sample, for_the_study, highest_offered, loaded_by, strain
+from zcsim.studies.sampling import Sample, for_the_study, highest_offered, loaded_by, ratio_to_limit
 from zcsim.studies.sizing import check_traces
+from zcsim.system.offered import offered_loads
 
 DRAWS = 256
 LEAST_DRAWS, MOST_DRAWS = 8, 10_000
@@ -46,8 +47,8 @@ class Risk:
         undecided = sum(point.verdict == "undecided" for point in points)
         # With no goals, the draws are ranked as they would be by any limit on the first workload's p99.
         ranked_by = goals or [Goal("", f"workloads.{next(iter(scenario.spec.workloads))}.latency.p99", "<", 1)]
-        strains = [
-            strain(ranked_by, point, highest_offered(task.scenario()) if point.status == "overloaded" else 0)
+        ratios = [
+            ratio_to_limit(ranked_by, point, _overload(point, task))
             for point, task in zip(points, tasks[1:], strict=True)
         ]
         named = [("the case with every input at its median", for_the_study(median))]
@@ -57,7 +58,7 @@ class Risk:
             chance_interval=self._interval(points) if goals else None,
             goals=[GoalChance(goal=goal.text, chance=holds[:, index].mean()) for index, goal in enumerate(goals)],
             ranges={name: _range(name, points) for name in median.point.estimates},
-            drivers=self._sample.drivers(strains),
+            drivers=self._sample.drivers(ratios),
             draws=len(points),
             overloaded=sum(point.status == "overloaded" for point in points),
             undecided=undecided,
@@ -89,6 +90,10 @@ class Risk:
                 "rough. To simulate each for longer, set run.duration and run.replications."
             )
             yield WarningRecord("undecided-draws", text, "run")
+
+
+def _overload(point: Point, task: Task) -> float:
+    return highest_offered(offered_loads(task.scenario())) if point.status == "overloaded" else 0
 
 
 def _range(metric: str, points: Sequence[Point]) -> MetricRange:

@@ -13,7 +13,7 @@ from zcsim.scenario.goals import Goal
 from zcsim.scenario.loading import Scenario
 from zcsim.statistics.chances import normal_deviates, shares_of_spread
 from zcsim.system.flows import flows
-from zcsim.system.offered import offered_loads
+from zcsim.system.offered import Load, offered_loads
 
 Factors = dict[str, float]
 
@@ -58,7 +58,7 @@ class Sample:
         return abs(high - low)
 
 
-def strain(goals: Iterable[Goal], point: Point | None, offered: float) -> float:
+def ratio_to_limit(goals: Iterable[Goal], point: Point | None, offered: float) -> float:
     """Ranks a draw by the goal that fares worst: 1 is on its limit. Overloads come last, by their offered load."""
     if point is None or point.status == "overloaded":
         return 1e12 * (1 + offered)
@@ -70,8 +70,8 @@ def strain(goals: Iterable[Goal], point: Point | None, offered: float) -> float:
     return min(max(*ratios, 2.0 * (point.verdict == "missed" and max(ratios) < 1)), 1e11)
 
 
-def highest_offered(scenario: Scenario) -> float:
-    return max((load.expected for load in offered_loads(scenario).values()), default=0)
+def highest_offered(loads: Mapping[str, Load]) -> float:
+    return max((load.expected for load in loads.values()), default=0)
 
 
 def loaded_by(factors: Mapping[str, float]) -> float:

@@ -40,18 +40,18 @@ class Answer:
     """The YAML of a scenario that the job made."""
 
 
-class Lane:
+class JobQueue:
     """Lets so many jobs work at once, first come, first served."""
 
-    def __init__(self, width: int) -> None:
-        self._width, self._jobs, self._changed = width, list["Job"](), threading.Condition()
+    def __init__(self, slots: int) -> None:
+        self._slots, self._jobs, self._changed = slots, list["Job"](), threading.Condition()
 
     @contextmanager
     def turn(self, job: "Job") -> Iterator[None]:
         try:
             with self._changed:
                 self._jobs.append(job)
-                while (ahead := self._jobs.index(job) - self._width) >= 0:
+                while (ahead := self._jobs.index(job) - self._slots) >= 0:
                     job.restart_clock()
                     job.progress(f"Waiting for other visitors' work: number {ahead + 1} in line", None)
                     self._changed.wait(_HEARTBEAT)
@@ -66,12 +66,12 @@ class Lane:
 
 
 @dataclass(frozen=True)
-class Lanes:
-    """Each kind of work has a lane of its own, so that no quick job waits behind a long one."""
+class Queues:
+    """Each kind of work has a queue of its own, so that no quick job waits behind a long one."""
 
-    rough: Lane = field(default_factory=lambda: Lane(max(CORES, 4)))
-    final: Lane = field(default_factory=lambda: Lane(max(CORES, 2)))
-    study: Lane = field(default_factory=lambda: Lane(max(CORES // 2, 2)))
+    rough: JobQueue = field(default_factory=lambda: JobQueue(max(CORES, 4)))
+    final: JobQueue = field(default_factory=lambda: JobQueue(max(CORES, 2)))
+    study: JobQueue = field(default_factory=lambda: JobQueue(max(CORES // 2, 2)))
     ready: threading.Event = field(default_factory=threading.Event)
     """Set once the engine is compiled."""
 

@@ -12,8 +12,6 @@ from typing import Any
 
 from flask import Flask, Response, g, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
-from jinja2 import StrictUndefined
-from markupsafe import Markup
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
@@ -21,6 +19,7 @@ from zcsim.inputs.errors import InputError, Place
 from zcsim.inputs.files import failure_reason
 from zcsim.inputs.text import printable
 from zcsim.output.document import Table
+from zcsim.output.html import jinja_options
 from zcsim.web import limits, pages, running
 from zcsim.web.access import HEADERS, Access
 from zcsim.web.folders import Served
@@ -45,7 +44,7 @@ def serve(folder: Path | None, host: str, port: int, url: str | None, announce: 
     ):
         visitors, port = Visitors(served, Path(scratch)), listener.getsockname()[1]
         app = create_app(visitors, access, port)
-        threading.Thread(target=warm_up, args=(visitors.lanes,), daemon=True).start()
+        threading.Thread(target=warm_up, args=(visitors.queues,), daemon=True).start()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = create_server(
             app,
@@ -81,13 +80,8 @@ def create_app(visitors: Visitors, access: Access, port: int) -> Flask:
         SESSION_COOKIE_SECURE=(access.proxy or "").startswith("https:"),
         MAX_CONTENT_LENGTH=limits.MOST_UPLOAD_BYTES,
     )
-    app.jinja_options = {
-        "undefined": StrictUndefined,
-        "trim_blocks": True,
-        "lstrip_blocks": True,
-        "finalize": _printable,
-    }
-    app.jinja_env.globals |= {"limits": limits, "STARTING": STARTING, "lanes": visitors.lanes}
+    app.jinja_options = jinja_options()
+    app.jinja_env.globals |= {"limits": limits, "STARTING": STARTING, "queues": visitors.queues}
     app.jinja_env.filters |= {"picture": _picture, "pack": pack, "longest_time": _longest_time}
     app.register_blueprint(pages.routes)
     app.register_blueprint(running.routes)
@@ -126,10 +120,6 @@ def _refusal(error: Exception) -> ResponseReturnValue:
     if request.accept_mimetypes.best == "application/json":
         return jsonify(state="failed", message=printable(message)), status
     return render_template("refusal.html", message=message), status
-
-
-def _printable(value: object) -> object:
-    return value if isinstance(value, Markup) else printable(value)
 
 
 def _picture(svg: str) -> str:

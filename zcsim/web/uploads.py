@@ -17,9 +17,11 @@ from werkzeug.utils import secure_filename
 import zcsim
 from zcsim.inputs.documents import read_yaml
 from zcsim.inputs.errors import InputError, quote, suggest
+from zcsim.inputs.files import GZIP_SIGNATURE, ZIP_SIGNATURE
 from zcsim.inputs.traffic.options import ArrivalOptions
 from zcsim.inputs.traffic.rates import read_rates
 from zcsim.inputs.traffic.traces import read_trace
+from zcsim.inputs.workbooks import unpacked_size
 from zcsim.output.views import document_of
 from zcsim.profiles.library import bundled_names
 from zcsim.profiles.records import AdapterProfile, MachineProfile
@@ -67,11 +69,9 @@ def _unpacks_to_too_much(data: bytes) -> bool:
     """A damaged file is left to the readers, which say what is wrong with it."""
     size = lines = 0
     with suppress(zipfile.BadZipFile, EOFError, OSError, zlib.error):
-        if data.startswith(b"PK\x03\x04"):
-            return (
-                sum(part.file_size for part in zipfile.ZipFile(BytesIO(data)).infolist()) > limits.MOST_UNPACKED_BYTES
-            )
-        text = gzip.GzipFile(fileobj=BytesIO(data)) if data.startswith(b"\x1f\x8b") else BytesIO(data)
+        if data.startswith(ZIP_SIGNATURE):
+            return unpacked_size(data) > limits.MOST_UNPACKED_BYTES
+        text = gzip.GzipFile(fileobj=BytesIO(data)) if data.startswith(GZIP_SIGNATURE) else BytesIO(data)
         while part := text.read(_PART_BYTES):
             size, lines = size + len(part), lines + max(part.count(b"\n"), part.count(b"\r"))
             if size > limits.MOST_UNPACKED_BYTES or lines > limits.MOST_LINES:
@@ -136,8 +136,7 @@ def _yaml_kind(path: Path) -> Upload:
 
 def bundled(kind: type[MachineProfile] | type[AdapterProfile]) -> list[str]:
     """The names of the profiles, with z9 before z10."""
-    names = bundled_names(MachineProfile) if kind is MachineProfile else bundled_names(AdapterProfile)
-    return sorted(names, key=lambda name: (int(re.sub(r"\D", "", name) or 0) % 100, name))
+    return sorted(bundled_names(kind), key=lambda name: (int(re.sub(r"\D", "", name) or 0) % 100, name))
 
 
 def fit_profiles(visitor: Visitor, machine: str, card: str | None = None) -> tuple[str, str | None, list[str]]:
@@ -162,7 +161,7 @@ def fit_profiles(visitor: Visitor, machine: str, card: str | None = None) -> tup
 
 def baseline(visitor: Visitor, files: list[Path], machine: str, warnings: list[str], job: Job) -> None:
     workspace = visitor.workspace
-    with visitor.lanes.study.turn(job), TemporaryDirectory(dir=workspace.folder) as folder:
+    with visitor.queues.study.turn(job), TemporaryDirectory(dir=workspace.folder) as folder:
         overrides = {"machine.profile": machine} if machine else {}
         result = zcsim.baseline(files, overrides=overrides, jobs=1, progress=job.progress)
         result.save(path := Path(folder, "baseline.yaml"))

@@ -13,7 +13,7 @@ from flask import abort
 
 from zcsim.web import limits
 from zcsim.web.folders import Served, Workspace
-from zcsim.web.jobs import Job, Key, Lanes
+from zcsim.web.jobs import Job, Key, Queues
 
 if TYPE_CHECKING:
     from zcsim.web.uploads import Upload
@@ -22,8 +22,8 @@ _MOST_REQUESTS = 4
 
 
 class Visitor:
-    def __init__(self, workspace: Workspace, lanes: Lanes) -> None:
-        self.workspace, self.lanes = workspace, lanes
+    def __init__(self, workspace: Workspace, queues: Queues) -> None:
+        self.workspace, self.queues = workspace, queues
         self.uploads: dict[str, Upload] = {}
         self.jobs: list[Job] = []
         self.last_seen = time.monotonic()
@@ -53,7 +53,7 @@ class Visitor:
                 other.stop("Stopped, since you started something else.")
         if job is None:
             job = Job(key, is_study=is_study)
-            job.start(self.workspace.confined()(work), self.lanes.ready)
+            job.start(self.workspace.confined()(work), self.queues.ready)
         # Moving a slider must not push out a study that took minutes.
         alike = [each for each in others if each.is_study == is_study]
         self.jobs = [each for each in others if each not in alike[: 1 - limits.KEPT_JOBS]] + [job]
@@ -62,7 +62,7 @@ class Visitor:
 
 class Visitors:
     def __init__(self, served: Served, scratch: Path) -> None:
-        self.served, self.lanes, self._scratch = served, Lanes(), scratch.resolve()
+        self.served, self.queues, self._scratch = served, Queues(), scratch.resolve()
         self._by_key: dict[str, Visitor] = {}
         self._lock = threading.Lock()
 
@@ -70,7 +70,7 @@ class Visitors:
         with self._lock:
             if key not in self._by_key:
                 self._make_room()
-                self._by_key[key] = Visitor(Workspace(self.served, Path(mkdtemp(dir=self._scratch))), self.lanes)
+                self._by_key[key] = Visitor(Workspace(self.served, Path(mkdtemp(dir=self._scratch))), self.queues)
             self._by_key[key].last_seen = time.monotonic()
             return self._by_key[key]
 

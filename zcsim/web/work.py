@@ -24,7 +24,7 @@ from zcsim.scenario.loading import Scenario
 from zcsim.statistics.rate_estimate import RateEstimate
 from zcsim.studies import run as running
 from zcsim.web.controls import POLL_INTERVALS, polling_path
-from zcsim.web.jobs import CORES, Answer, Job, Lanes
+from zcsim.web.jobs import CORES, Answer, Job, Queues
 from zcsim.web.selection import identity
 from zcsim.web.visitors import Visitor
 
@@ -37,10 +37,11 @@ _ROUGH_EVENTS = 1_200_000
 _ROUGH_TRANSACTIONS = 10_000
 _ROUGH_REPLICATIONS = 4
 _MOST_ROUGH_EVENTS = 15_000_000
-_MOST_YEARS = 10
+_MOST_COUNT = 10
+"""Of an order's years, and of the cards that may be down."""
 
 
-def warm_up(lanes: Lanes) -> None:
+def warm_up(queues: Queues) -> None:
     """Compile the engine and import the charts, before the first visitor needs them."""
     try:
         _chart(api.run(api.load(shipped("scenarios") / "web-tier.yaml", {"run": _run(0.2, 0.1, 2)})))
@@ -49,7 +50,7 @@ def warm_up(lanes: Lanes) -> None:
     # What is loaded by now stays, and would make the collection after each job slow.
     gc.collect()
     gc.freeze()
-    lanes.ready.set()
+    queues.ready.set()
 
 
 def rough_version(scenario: Scenario) -> Scenario | None:
@@ -70,16 +71,16 @@ def _run(duration: float, warmup: float, replications: int) -> dict[str, Any]:
 
 def answer(visitor: Visitor, scenario: Scenario, pinned: Scenario | None, job: Job) -> None:
     """First a rough answer, then the one that `zcsim run` gives, and last its chart."""
-    lanes, present = visitor.lanes, visitor.workspace.presentable
+    queues, present = visitor.queues, visitor.workspace.presentable
     before = _pinned_document(visitor, pinned)
     check_limits(scenario)
     if rough := rough_version(scenario):
-        with lanes.rough.turn(job), api.open_runner("auto", 1, job.progress) as runner:
+        with queues.rough.turn(job), api.open_runner("auto", 1, job.progress) as runner:
             job.publish(Answer(document_of(present(running.run(rough, runner))), pinned=before))
-    with lanes.final.turn(job):
-        result = present(api.run(scenario, jobs=lanes.final.cores_each(), progress=job.progress))
+    with queues.final.turn(job):
+        result = present(api.run(scenario, jobs=queues.final.cores_each(), progress=job.progress))
         if pinned and not before:
-            before = document_of(present(api.run(pinned, jobs=lanes.final.cores_each(), progress=job.progress)))
+            before = document_of(present(api.run(pinned, jobs=queues.final.cores_each(), progress=job.progress)))
         conclude(job, Answer(document_of(result), result, before))
 
 
@@ -143,8 +144,8 @@ def _order(question: Question, **how: Any) -> Result:
 
 
 def _whole(text: str, name: str) -> int:
-    if text not in map(str, range(_MOST_YEARS + 1)):
-        raise InputError(f"{quote(text)} will not do for '{name}'", f"Give a whole number from 0 to {_MOST_YEARS}.")
+    if text not in map(str, range(_MOST_COUNT + 1)):
+        raise InputError(f"{quote(text)} will not do for '{name}'", f"Give a whole number from 0 to {_MOST_COUNT}.")
     return int(text)
 
 
@@ -153,9 +154,9 @@ STUDIES: dict[str, Callable[..., Result]] = {"compare": _compare, "sweep": _swee
 
 def study(visitor: Visitor, name: str, question: Question, job: Job) -> None:
     """On half of the cores at most, and with finished points that are kept only while it runs."""
-    lane, workspace = visitor.lanes.study, visitor.workspace
-    with lane.turn(job), TemporaryDirectory(dir=workspace.folder, ignore_cleanup_errors=True) as points:
+    queue, workspace = visitor.queues.study, visitor.workspace
+    with queue.turn(job), TemporaryDirectory(dir=workspace.folder, ignore_cleanup_errors=True) as points:
         cache_folder.set(Path(points))
-        jobs = min(lane.cores_each(), max(CORES // 2, 1))
+        jobs = min(queue.cores_each(), max(CORES // 2, 1))
         result = workspace.presentable(STUDIES[name](question, jobs=jobs, progress=job.progress))
         conclude(job, Answer(document_of(result), result))

@@ -9,7 +9,7 @@ from zcsim.results.risk import Driver, RiskResult
 from zcsim.results.run import Estimate, Outcome
 from zcsim.results.sensitivity import Influence, SensitivityResult, variants_of
 from zcsim.results.sweep import SweepResult
-from zcsim.statistics.verdicts import Verdict, by_utilization
+from zcsim.statistics.verdicts import by_utilization
 
 _MOST_DRIVERS = 6
 _NOTABLE_SHARE = 0.02
@@ -69,11 +69,6 @@ def fullest_hardware(outcome: Outcome) -> list[str]:
 def lost_rate(estimates: Mapping[str, Estimate], workload: str) -> float:
     """The transactions a second that were rejected or failed."""
     return sum(estimates[f"workloads.{workload}.{loss}"].value or 0 for loss in ("rejected", "failed"))
-
-
-def worst_verdict(outcome: Outcome) -> tuple[Verdict | None, int]:
-    """That of the goal that fares worst, or None with no goals, and how many goals have it."""
-    return outcome.verdict, sum(goal.verdict == outcome.verdict for goal in outcome.goals)
 
 
 def notable_drivers(result: RiskResult) -> list[Driver]:

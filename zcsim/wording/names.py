@@ -36,6 +36,7 @@ STAGE_NAMES = {
     "cp_dequeue": "until CP finds the reply",
     "guest_dequeue": "until Linux finds the reply",
 }
+FACTOR_NAMES = {0.5: "halved", 2.0: "doubled"}
 _RESOURCES = {
     ("lpars", "utilization"): "IFLs of LPAR",
     ("lpars", "cap_utilization"): "capped IFLs of LPAR",

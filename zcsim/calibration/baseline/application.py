@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from zcsim.calibration.baseline.draft import Draft, Names
 from zcsim.calibration.baseline.figures import Figure
-from zcsim.calibration.baseline.fitting import Simulator
+from zcsim.calibration.baseline.fitting import TRANSACTIONS_FOR_CPU, Simulator
 from zcsim.calibration.comparing import agreement, value_of
 from zcsim.inputs.errors import InputError
 from zcsim.inputs.quantities import TIME
@@ -21,14 +21,15 @@ from zcsim.results.agreement import Agreement
 from zcsim.results.baseline import OBSERVED, Setting
 from zcsim.results.files import YAML_ENDINGS
 from zcsim.results.run import RunResult
+from zcsim.scenario.draws import Z95
 from zcsim.scenario.loading import Scenario
+from zcsim.scenario.processors import core_capacity
 from zcsim.system.flows import flows
 
 TOLERANCE = 0.1
 # All of these are in logarithms. A figure is taken to be good to 3%, which the fit's own sampling error is within.
 _FIGURE_ERROR, _STEP, _OVERLOADED = 0.03, 0.04, 3.0
-_Z_OF_90_PERCENT = 1.645
-_TRANSACTIONS_FOR_CPU, _TRANSACTIONS = 300, 4000
+_TRANSACTIONS = 4000
 _MOST_STEPS = 12
 _MOST_WORKLOADS = 5
 _SHORTEST = 1e-6
@@ -91,7 +92,7 @@ class Application:
             ifls = sum(self.rates[name] * values[_Unknown(name, "cpu", "mean")] for name in self.steps)
             return draft + self._settings(values, errors) + rest(ifls)
 
-        short, long = (simulator.of_length(draft, each) for each in (_TRANSACTIONS_FOR_CPU, _TRANSACTIONS))
+        short, long = (simulator.of_length(draft, each) for each in (TRANSACTIONS_FOR_CPU, _TRANSACTIONS))
         priors = dict(self._cpu_priors(draft.scenario(), short(draft + rest(0))))
         values = {unknown: prior.usual for unknown, prior in priors.items()}
         # CPU use shows the CPU time after a few transactions, and the latency that is then left shows the wait.
@@ -136,7 +137,7 @@ class Application:
             group = str(scenario.spec.workloads[name].guests)
             guests = scenario.spec.guests[group]
             lpar = scenario.spec.lpar_of(guests)
-            room = min(guests.count * guests.vcpus, lpar.ifls * (scenario.spec.machine.smt_gain if lpar.smt else 1))
+            room = min(guests.count * guests.vcpus, lpar.ifls * core_capacity(scenario.spec, lpar))
             latencies = [each.value for each in self.figures if each.is_latency and each.owner[1] == name]
             left = [each - (value_of(bare, f"workloads.{name}.latency.p50") or 0) for each in latencies]
             usual = max(min([0.3 * room / rate / len(self.rates), *(each / 2 for each in left)]), 10 * _SHORTEST)
@@ -251,7 +252,7 @@ def _least_squares(
         max_nfev=_MOST_STEPS,
     )
     deviations = np.sqrt(np.diag(np.linalg.inv(slopes(best.x).T @ slopes(best.x))))
-    values, factors = np.exp(origin + best.x), np.exp(_Z_OF_90_PERCENT * deviations)
+    values, factors = np.exp(origin + best.x), np.exp(Z95 * deviations)
     return dict(zip(priors, values.tolist(), strict=True)), dict(zip(priors, factors.tolist(), strict=True))
 
 

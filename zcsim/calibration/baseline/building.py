@@ -8,7 +8,14 @@ from typing import Any
 from zcsim.calibration.baseline.application import Application, fit_warnings
 from zcsim.calibration.baseline.draft import Base, Draft, Names, guessed, lpar_name, plain
 from zcsim.calibration.baseline.figures import Figure, Observations, checked, read_figures
-from zcsim.calibration.baseline.fitting import TOLERANCE, TRANSACTIONS_TO_JUDGE_A_FIT, Fitter, Simulator, Trial
+from zcsim.calibration.baseline.fitting import (
+    TOLERANCE,
+    TRANSACTIONS_FOR_CPU,
+    TRANSACTIONS_TO_JUDGE_A_FIT,
+    Fitter,
+    Simulator,
+    Trial,
+)
 from zcsim.calibration.baseline.machine import other_work, site_warnings, with_neighbours
 from zcsim.calibration.baseline.monitors import FULL, Pool, card_warnings, pool_warnings, unexplained
 from zcsim.calibration.baseline.observed import Observed, observe
@@ -25,8 +32,6 @@ from zcsim.inputs.warnings import WarningRecord, texts
 from zcsim.results.baseline import OBSERVED, BaselineResult, Setting
 from zcsim.results.read import PoolUse
 from zcsim.scenario.warnings import scenario_warnings
-
-_TRANSACTIONS_FOR_CPU = 300
 
 
 def make_baseline(
@@ -87,7 +92,7 @@ def make_baseline(
         warnings=texts(warnings),
         seed=scenario.spec.run.seed,
         scenario=scenario.resolved(),
-        digests=digests_of([*files, *observed_files]) | scenario.digests | scenario.borrowed.digests,
+        digests=digests_of([*files, *observed_files]) | scenario.digests,
     )
 
 
@@ -118,7 +123,7 @@ def _rest_of_lpar(draft: Draft, fitter: Fitter, figures: Sequence[Figure]) -> Ca
     if not own or any(each.owner == ("lpars", name) for each in figures):
         return lambda _: []
     lpar = draft.scenario().spec.lpars[name]
-    result = fitter.simulator.of_length(draft, _TRANSACTIONS_FOR_CPU)(draft)
+    result = fitter.simulator.of_length(draft, TRANSACTIONS_FOR_CPU)(draft)
     spare = own.work - (value_of(result, f"lpars.{name}.cpu.total") or 0)
     return lambda ifls: other_work(name, lpar.ifls * (1 + lpar.smt), spare - ifls) if spare > 0 else []
 

@@ -1,5 +1,6 @@
 """The site's own latencies and CPU use, as `--observed` gives them."""
 
+import glob
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,20 +17,20 @@ from zcsim.inputs.files import is_file
 from zcsim.inputs.layouts import open_table
 from zcsim.inputs.quantities import FRACTION, Dimension
 from zcsim.inputs.tables import Row
+from zcsim.results.baseline import OBSERVED
 from zcsim.results.files import YAML_ENDINGS
+from zcsim.scenario.goals import metrics_matching
 from zcsim.scenario.metrics import DIMENSIONS, metric_units
 from zcsim.scenario.specification import Specification
 
 Observations = Mapping[str, Any] | File | Sequence[File]
 """Values by their metrics, or any number of files and of texts like `METRIC=VALUE`."""
 
-_FLAG = "--observed"
 _EXAMPLE = "workloads.requests.latency.p99=25ms"
 _FITTED = re.compile(
     r"workloads\.[^.]+\.(latency\.(mean|p[\d.]+)|cpu_per_transaction)"
     r"|guests\.[^.]+\.(cpu|utilization)|lpars\.[^.]+\.(utilization|cpu\.(total|guest|application))"
 )
-_PERCENTILE = re.compile(r"(.+\.latency\.)(p[\d.]+)")
 _MOST_FIGURES = 100
 
 
@@ -80,13 +81,13 @@ def observed_files(items: Sequence[File]) -> list[Path]:
 
 def _typed(text: str) -> list[Written]:
     metric, _, value = text.partition("=")
-    return [Written(metric, value, Place(_FLAG, key=metric.strip()))]
+    return [Written(metric, value, Place(OBSERVED, key=metric.strip()))]
 
 
 def _in_file(path: Path) -> list[Written]:
     if not is_file(path):
         fix = f"Name a YAML or CSV file, or give a figure like {_EXAMPLE}."
-        raise InputError(f"{quote(path)} is neither a file nor METRIC=VALUE", fix, Place(_FLAG))
+        raise InputError(f"{quote(path)} is neither a file nor METRIC=VALUE", fix, Place(OBSERVED))
     if path.suffix.lower() in YAML_ENDINGS:
         document = read_yaml(path)
         leaves = _leaves(document.tree) if isinstance(document.tree, dict) else ()
@@ -112,7 +113,7 @@ def _leaves(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, ob
 def checked(written: Sequence[Written], spec: Specification) -> list[Figure]:
     """The figures in base units, each under the name of one of the scenario's metrics."""
     if len(written) > _MOST_FIGURES:
-        raise InputError(f"that is over the limit of {_MOST_FIGURES} figures", "Give the main ones.", Place(_FLAG))
+        raise InputError(f"that is over the limit of {_MOST_FIGURES} figures", "Give the main ones.", Place(OBSERVED))
     units = {name: unit for name, unit in metric_units(spec).items() if _FITTED.fullmatch(name)}
     figures: dict[str, Figure] = {}
     for each in written:
@@ -132,14 +133,10 @@ def checked(written: Sequence[Written], spec: Specification) -> list[Figure]:
 
 
 def _metric(name: str, units: dict[str, str]) -> tuple[str, str]:
-    """Any percentile will do, and not only those that results list."""
-    spellings = {each.lower(): each for each in units}
-    percentile = _PERCENTILE.fullmatch(name)
-    if percentile and 0 < (rank := percentile_rank(percentile[2]) or 0) < 1 and f"{percentile[1]}mean" in spellings:
-        return f"{spellings[percentile[1] + 'mean'].removesuffix('mean')}p{rank * 100:.12g}", "s"
-    if name not in spellings:
+    """With its unit. Unlike a goal, a figure is of one metric, so `*` is no wildcard."""
+    if not (found := metrics_matching(glob.escape(name), units)):
         raise InputError(f"{quote(name)} is not a latency or a CPU use of this scenario", suggest(name, units))
-    return spellings[name], units[spellings[name]]
+    return found.popitem()
 
 
 def _value(written: object, unit: str) -> float:

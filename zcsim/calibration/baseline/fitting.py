@@ -19,12 +19,13 @@ from zcsim.studies.run import run
 from zcsim.system.flows import flows
 
 TOLERANCE = 0.06
-_RATE_OF_REQUESTS, CARD_USE, _LPAR_USE = "requests a second", "card use", "the LPAR's CPU use"
+_RATE_OF_REQUESTS, _CARD_USE, _LPAR_USE = "requests a second", "card use", "the LPAR's CPU use"
 _REAL_TIME, _VIRTUAL_TIME = "real NQ to DQ", "virtual NQ to DQ"
 _REAL_DQS, _VIRTUAL_DQS = "CP's DQs a request", "guests' DQs a request"
 
 _REPLICATIONS = 20
 _TRANSACTIONS = 2500
+TRANSACTIONS_FOR_CPU = 300
 TRANSACTIONS_TO_JUDGE_A_FIT = 15_000
 _CP_MODES = (("on-demand", "timer"), ("timer", "timer"), ("on-demand", "interrupt"))
 _OLD_CARDS = ("pci", "cex2", "cex3", "cex4")
@@ -176,7 +177,7 @@ class Fitter:
 
     def _evidence(self, draft: Draft, quantity: str, fitted_to: frozenset[str]) -> Evidence:
         """Of a figure that set no value."""
-        if quantity == CARD_USE:
+        if quantity == _CARD_USE:
             return "repeats-input"
         if quantity in (_RATE_OF_REQUESTS, _LPAR_USE):
             return "arithmetic"
@@ -208,7 +209,7 @@ class Fitter:
             use = value_of(result, f"adapters.{self.names.adapters}.utilization")
             yield (
                 cards.tool,
-                CARD_USE,
+                _CARD_USE,
                 "fraction",
                 cards.mean_use,
                 use and use * spec.adapters[self.names.adapters].engines,
@@ -218,4 +219,4 @@ class Fitter:
 
 
 def _pool_misses(trial: Trial) -> bool:
-    return any(each.quantity not in (CARD_USE, _RATE_OF_REQUESTS, _LPAR_USE) for each in trial.misses)
+    return any(each.quantity not in (_CARD_USE, _RATE_OF_REQUESTS, _LPAR_USE) for each in trial.misses)

@@ -71,8 +71,12 @@ class Pool:
     def is_full(self) -> bool:
         """Whether requests waited in CP's queue or were turned away, as they do only when every real queue is full."""
         queue = fmean(row.queue_length or 0 for row in self.rows)
-        rejects = fmean((row.virt_reject_rate or 0) + (row.real_reject_rate or 0) for row in self.rows)
+        rejects = fmean(map(_reject_rate, self.rows))
         return queue >= max(1, _LONGEST_POLL * self.rate) or rejects > max(1, _ROUNDING * self.rate)
+
+
+def _reject_rate(row: PoolUse) -> float:
+    return (row.virt_reject_rate or 0) + (row.real_reject_rate or 0)
 
 
 def _total(each: float | None, count: float | None) -> float | None:
@@ -106,8 +110,8 @@ def pool_warnings(rows: Sequence[PoolUse], reasons: dict[PoolUse, WarningRecord]
         times = listing(row.time for row in reasons if reasons[row] == reason)
         text = f"The model cannot explain ESACRYPT at {times}, so nothing was fitted to those rows: {reason.text}."
         yield WarningRecord(reason.code, text)
-    if rejecting := [row for row in rows if row.virt_reject_rate or row.real_reject_rate]:
-        most = max((row.virt_reject_rate or 0) + (row.real_reject_rate or 0) for row in rejecting)
+    if rejecting := list(filter(_reject_rate, rows)):
+        most = max(map(_reject_rate, rejecting))
         yield WarningRecord(
             "rejects",
             f"ESACRYPT shows up to {three_figures(most)} rejects a second, at "
@@ -171,10 +175,7 @@ class Cards:
         rows = counted_once(self.rows)
         totals = [row for row in rows if row.counter == "Total" and row.utilization is not None]
         # Screens that overlap repeat rows.
-        distinct = {
-            (moment_of(row), row.card, row.domain, row.system, row.counter): row
-            for row in totals or [row for row in rows if row.operation]
-        }
+        distinct = {counter_key(row): row for row in totals or [row for row in rows if row.operation]}
         shares: dict[tuple[Moment, int], float] = defaultdict(float)
         for key, row in distinct.items():
             shares[key[:2]] += (row.rate or 0) * (row.seconds or 0) if row.utilization is None else row.utilization
@@ -214,6 +215,11 @@ class Cards:
         """The highest use, if it is over 100%. The counters then add up overlapping operations after all."""
         peak = max(self.shares.values(), default=0)
         return peak if peak > _MOST_SHARE else None
+
+
+def counter_key(row: CardUse) -> tuple[Moment, int, int | None, str | None, str]:
+    """The same for two rows that show one counter in one interval."""
+    return moment_of(row), row.card, row.domain, row.system, row.counter
 
 
 def card_warnings(cards: Cards, adapters: str) -> Iterator[WarningRecord]:

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import TypeVar
 
 from zcsim.calibration.baseline.machine import Site
-from zcsim.calibration.baseline.monitors import Calls, Cards, Pool
+from zcsim.calibration.baseline.monitors import Calls, Cards, Pool, counter_key
 from zcsim.calibration.baseline.period import Moment, Period, moment_of, peak_hour, span
 from zcsim.calibration.readers.reading import Reading, listing, warning_about
 from zcsim.inputs.errors import InputError, Place
@@ -103,7 +103,7 @@ def _in_period(cards: Cards, period: Period, files: str, warnings: list[WarningR
     if not rows:
         own_peak = peak_hour(cards.loads)
         rows = own_peak.select(cards.rows) if own_peak else list(cards.rows)
-    cards = Cards(_distinct(rows, lambda row: (moment_of(row), row.card, row.domain, row.system, row.counter), files))
+    cards = Cards(_distinct(rows, counter_key, files))
     # Beside busy cards, one with no work at all is out of their users' reach, and would make the pool look half empty.
     if cards.is_busy and (idle := [card for card, use in cards.use_by_card.items() if not use]):
         text = f"Cards that did no work while others were busy were left out: {listing(idle)}."

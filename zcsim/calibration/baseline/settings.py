@@ -17,7 +17,7 @@ from zcsim.inputs.warnings import WarningRecord
 from zcsim.profiles.library import bundled_names
 from zcsim.profiles.records import AdapterProfile
 from zcsim.results.baseline import Setting
-from zcsim.scenario.hardware import MOST_ADAPTERS, MOST_GUESTS, MOST_IFLS, DequeuePoller, GuestPoller
+from zcsim.scenario.hardware import MOST_ADAPTERS, MOST_GUESTS, MOST_IFLS, QUEUE_DEPTH, DequeuePoller, GuestPoller
 from zcsim.scenario.loading import Scenario
 from zcsim.system.flows import flows
 
@@ -28,9 +28,8 @@ _REQUESTS_AN_IFL = 2000
 _REQUESTS_A_GUEST = 500
 _GENEROUS_USE = 0.5
 _NEARLY_FULL = 0.95
-_QUEUE_DEPTH = 8
 # Half of what CP collects if it empties a full queue at every poll.
-_MOST_OF_A_POLLED_CARD = _QUEUE_DEPTH / DequeuePoller().interval / 2
+_MOST_OF_A_POLLED_CARD = QUEUE_DEPTH / DequeuePoller().interval / 2
 
 _OWN, _OTHERS = "requests", "other-lpars"
 _Senders = dict[str, set[str]]
@@ -49,7 +48,7 @@ def hardware(observed: Observed, own: Requests | None, names: Names, base: Base)
     settings = [*_adapters(observed, rate, f"adapters.{names.adapters}")]
     if card_type := _card_type(observed):
         settings += _of_type(card_type, f"adapters.{names.adapters}", base)
-    settings.append(guessed(f"lpars.{names.lpar}.ifls", ample_ifls(rate), f"{_NOT_SHOWN}; assumed to be plenty"))
+    settings.append(guessed(f"lpars.{names.lpar}.ifls", _ample_ifls(rate), f"{_NOT_SHOWN}; assumed to be plenty"))
     settings += own_lpar(observed.site, names.lpar, base)
     # The pool of an LPAR's shared guests is not the business of a monitor of its dedicated ones.
     if observed.pool or not base.document.has(f"lpars.{names.lpar}.adapters"):
@@ -63,7 +62,7 @@ def hardware(observed: Observed, own: Requests | None, names: Names, base: Base)
     return settings
 
 
-def ample_ifls(rate: float) -> int:
+def _ample_ifls(rate: float) -> int:
     return min(max(2, math.ceil(rate / _REQUESTS_AN_IFL)), MOST_IFLS)
 
 
@@ -124,7 +123,7 @@ def _speed(cards: Cards, path: str) -> Iterator[Setting]:
 
 def full_cards(pool: Pool) -> int:
     """The cards behind a pool whose real queues were all full, by Little's law."""
-    return min(max(round(pool.rate * (pool.real_time or 0) / _QUEUE_DEPTH), 1), MOST_ADAPTERS)
+    return min(max(round(pool.rate * (pool.real_time or 0) / QUEUE_DEPTH), 1), MOST_ADAPTERS)
 
 
 def is_shared(observed: Observed) -> bool:
@@ -152,7 +151,7 @@ def _sizes(observed: Observed, rate: float, path: str, base: Base) -> Iterator[S
         yield guessed(f"{path}.vcpus", 1, _NOT_SHOWN)
     else:
         yield guessed(f"{path}.count", 1, "the guest that ran the monitor")
-        yield guessed(f"{path}.vcpus", ample_ifls(rate), f"{_NOT_SHOWN}; assumed to be plenty")
+        yield guessed(f"{path}.vcpus", _ample_ifls(rate), f"{_NOT_SHOWN}; assumed to be plenty")
     system = observed.site.system
     if system.vcpus and not base.things("guests"):
         yield measured(f"{path}.vcpus", system.vcpus, f"as in {system.guest or 'the guest that ran lscpu'}")
@@ -245,7 +244,7 @@ def _workload(name: str, guests: str, requests: Requests) -> list[Setting]:
 
 def _other_lpars(names: Names, requests: Requests) -> list[Setting]:
     """Only their load on the cards matters, so they are given ample room and no polling."""
-    ifls = ample_ifls(requests.rate)
+    ifls = _ample_ifls(requests.rate)
     guests = {"lpar": _OTHERS, "count": 2 * ifls, "crypto": "dedicated", "adapters": names.adapters}
     return [
         guessed(f"lpars.{_OTHERS}.ifls", ifls, "a stand-in for all other users of the cards"),

@@ -23,7 +23,8 @@ from zcsim.inputs.errors import InputError, Place, quote, suggest
 from zcsim.inputs.warnings import WarningRecord, texts
 from zcsim.profiles.records import Host
 from zcsim.results.calibrate import Section
-from zcsim.results.read import Measurement, Via
+from zcsim.results.read import Measurement
+from zcsim.scenario.workloads import Via
 
 _UNKNOWN_CARDS = WarningRecord(
     "unknown-cards",

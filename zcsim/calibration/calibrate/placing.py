@@ -7,7 +7,8 @@ from typing import NamedTuple
 from zcsim.calibration.readers.operations import cpacf_can_do, is_public_key
 from zcsim.calibration.readers.reading import BUSY_FROM, Reading, listing
 from zcsim.inputs.warnings import WarningRecord
-from zcsim.results.read import Measurement, Via
+from zcsim.results.read import Measurement
+from zcsim.scenario.workloads import Via
 
 # In each text, {} stands for the operations.
 _WAITED = WarningRecord(

@@ -13,20 +13,19 @@ from zcsim.calibration.fits.costs import Fitted, fit_cost, spread_of
 from zcsim.calibration.fits.ranges import between, margin_of_runs, within
 from zcsim.inputs.quantities import RATE, TIME
 from zcsim.inputs.warnings import WarningRecord
+from zcsim.profiles.records import MOST_CARD_ENGINES
 from zcsim.results.calibrate import Fit
 from zcsim.results.read import Measurement
+from zcsim.scenario.hardware import QUEUE_DEPTH, DequeuePoller, GuestPoller
 
-_QUEUE_DEPTH = 8
-_USUAL_INTERVAL = 1.5e-3
-_CP_INTERVAL = 1.9e-3
+_USUAL_INTERVAL, _CP_INTERVAL = GuestPoller().interval, DequeuePoller().interval
 # Streams that come this near to going at their single speed were not held up by the card.
 _UNSATURATED_FROM = 0.8
-_MOST_ENGINES = 1000
 _ROUNDING = 0.02
 # A counter holds all keys up to its size, from all LPARs, so a few operations may be of any kind.
 _FEWEST_COUNTED = 100
 _AGREEMENT = 0.1
-_BUSY_CARD = 0.8
+_NEARLY_FULL = 0.8
 # Idle cards of one type agree to within a few percent in IBM's reports. Busy ones overlapped up to 1.8 operations.
 _DRIFT_OF_CARD = 0.03
 _MOST_OVERLAP = 1.8
@@ -38,7 +37,7 @@ _NOT_SATURATED = WarningRecord(
 )
 _VIRTUAL_QUEUE = WarningRecord(
     "virtual-queue",
-    f"a shared guest's virtual queue holds only {_QUEUE_DEPTH} requests, too few to keep the cards fully busy, so a "
+    f"a shared guest's virtual queue holds only {QUEUE_DEPTH} requests, too few to keep the cards fully busy, so a "
     "card may be much faster than was measured. Add the output of ESACRYPA, which shows the card's own time.",
 )
 _INCLUDES_POLLING = WarningRecord(
@@ -102,7 +101,7 @@ class _Evidence:
         """Whether the streams would have gone faster, had each request taken only this long."""
         if not time or not self.capacity:
             return False
-        slots = _QUEUE_DEPTH * (1 if self.setup.is_pool else self.setup.cards)
+        slots = QUEUE_DEPTH * (1 if self.setup.is_pool else self.setup.cards)
         offered = min(max(each.streams for each in self.together), slots) / self.setup.cards
         # A slot is held for at least a poll interval, which alone can limit a fast operation.
         held = max(time, self.setup.poll_interval or 0)
@@ -130,7 +129,9 @@ def fit_card(timings: Mapping[str, Sequence[Measurement]], setup: Setup) -> Iter
     elif evidence and (fewest := math.ceil(setup.greatest_use - _ROUNDING)) > setup.engines:
         method = f"A monitor showed {setup.greatest_use:.0%} use, which takes at least this many engines."
         factors = between(setup.greatest_use / fewest, _MOST_OVERLAP)
-        yield (engines := Fitted(Fit("engines", "", min(fewest, _MOST_ENGINES), "estimated", method, range=factors)))
+        yield (
+            engines := Fitted(Fit("engines", "", min(fewest, MOST_CARD_ENGINES), "estimated", method, range=factors))
+        )
     for name, each in evidence.items():
         fit, warnings = _fit_service(name, each, engines.fit if engines else None)
         yield Fitted(fit, [*warnings, *([_STRAY_COUNTS] if each.has_stray_counts else [])])
@@ -152,7 +153,7 @@ def _fit_engines(name: str, evidence: _Evidence) -> Fitted:
     time, capacity = evidence.time or 0, evidence.capacity or 0
     mean_wait, longest_wait = (0, 0) if evidence.on_card else _waits(evidence.setup.poll_interval)
     engines, fewest, most = (
-        min(max(round((time - wait) * capacity), 1), _MOST_ENGINES) for wait in (mean_wait, longest_wait, 0)
+        min(max(round((time - wait) * capacity), 1), MOST_CARD_ENGINES) for wait in (mean_wait, longest_wait, 0)
     )
     method = f"One {name} takes {TIME.show(time)}, and a busy card does {RATE.show(capacity)}."
     if fewest == most:
@@ -227,7 +228,7 @@ def _from_counters(name: str, evidence: _Evidence, engines: int) -> Fitted:
     fit = Fit("service", name, time, "measured", method, len(times), spread_of(times), range=factors)
     if _count(counters) < _FEWEST_COUNTED:
         return Fitted(replace(fit, basis="estimated", range=within(math.log(2))), [_FEW_COUNTS])
-    if not evidence.alone and _BUSY_CARD <= evidence.setup.greatest_use <= 1 + _ROUNDING:
+    if not evidence.alone and _NEARLY_FULL <= evidence.setup.greatest_use <= 1 + _ROUNDING:
         method += " A card this busy divides its time among operations that overlap, so this gives its capacity."
         return Fitted(replace(fit, value=engines * time, basis="fitted", method=method))
     return Fitted(fit)

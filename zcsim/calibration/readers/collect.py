@@ -25,7 +25,8 @@ from zcsim.calibration.readers.zcryptstats import read_text_layouts
 from zcsim.inputs.errors import InputError, quote
 from zcsim.inputs.warnings import WarningRecord
 from zcsim.profiles.records import Host
-from zcsim.results.read import Measurement, Via
+from zcsim.results.read import Measurement
+from zcsim.scenario.workloads import Via
 
 _MARK = re.compile(r"=== (\S+) ?(.*)")
 _FORMAT = "1"

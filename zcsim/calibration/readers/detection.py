@@ -1,10 +1,10 @@
 """Telling from a file's content which tool wrote it."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from zcsim.calibration.files import File
 from zcsim.calibration.readers import hyptop, spreadsheets, velocity_tables, zcryptstats
 from zcsim.calibration.readers.collect import is_collected, read_collected
 from zcsim.calibration.readers.icastats import read_icastats
@@ -31,7 +31,7 @@ _READABLE = (
 )
 
 
-def read(file: str | os.PathLike[str], *, multi: int | None = None) -> Reading:
+def read(file: File, *, multi: int | None = None) -> Reading:
     """`multi` is the number of processes of `openssl speed -multi`, for a file that does not show it."""
     if multi is not None and not 1 <= multi <= _MOST_PROCESSES:
         raise InputError(f"--multi {multi} is not a number of processes", "Give the N of 'openssl speed -multi N'.")

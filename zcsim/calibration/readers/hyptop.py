@@ -1,6 +1,5 @@
 """`hyptop` from s390-tools: the CPU use of a machine's LPARs or, under z/VM, of its guests. Text, JSON or a table."""
 
-import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -98,7 +97,7 @@ def _when(text: str, line: int | None) -> tuple[Any, Any]:
 def _row(
     when: tuple[Any, Any], system: object, figures: Mapping[str, float], types: Mapping[str, float], line: int | None
 ) -> CpuUse:
-    if not all(0 <= figure < _TOO_MANY and math.isfinite(figure) for figure in (*figures.values(), *types.values())):
+    if not all(0 <= figure < _TOO_MANY for figure in (*figures.values(), *types.values())):
         raise InputError("one of hyptop's figures is negative or far too large", "Use the file as hyptop wrote it.")
     cpus, use = figures.get("#core", figures.get("#cpu")), figures.get("core", figures.get("cpu"))
     ifls, cps = (int(types[name]) if name in types else None for name in ("ifl", "cp"))

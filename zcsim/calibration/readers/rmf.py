@@ -196,5 +196,4 @@ def _row(card: CardUse, counter: str, system: str | None, figures: Sequence[str]
 
 def _figure(text: str) -> float | None:
     """None for a rate that is too low to print."""
-    scale = {"K": 1e3, "M": 1e6}.get(text[-1], 1)
-    return None if text.startswith("<") else Printed.parse(text.rstrip("KM")).value * scale
+    return None if text.startswith("<") else Printed.parse(text).value

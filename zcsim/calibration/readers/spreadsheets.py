@@ -11,7 +11,8 @@ from zcsim.inputs.errors import InputError, quote, suggest
 from zcsim.inputs.quantities import BYTE_RATE, IFLS, NUMBER, RATE, SIZE, TIME, YEAR, Dimension
 from zcsim.inputs.tables import Row, Table
 from zcsim.inputs.warnings import WarningRecord
-from zcsim.results.read import Measurement, PollingCpu, Via
+from zcsim.results.read import Measurement, PollingCpu
+from zcsim.scenario.workloads import Via
 
 OPERATION = ("operation", "op", "algorithm", "cipher", "name")
 POLL_INTERVAL = ("poll interval", "poll timeout", "polling interval", "interval")

@@ -13,6 +13,7 @@ from zcsim.inputs.quantities import parse_number
 NUMBER = r"\d(?:[\d.,']{0,24}\d)?"
 """A printed number, which a spreadsheet may have given other marks."""
 _LAST_MARK = re.compile(r"(.*?)(?:[.,](\d+))?")
+_SCALES = {"K": 1e3, "M": 1e6}
 _MARKS = re.compile(r"[.,']")
 
 
@@ -24,10 +25,10 @@ class Printed(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Printed":
-        """Read a number whose last mark, if any, is its decimal mark."""
-        whole, decimals = _LAST_MARK.fullmatch(text).groups("")  # type: ignore[union-attr]
+        """Read a number whose last mark, if any, is its decimal mark. A monitor may shorten it with K or M."""
+        whole, decimals = _LAST_MARK.fullmatch(text.rstrip("KM")).groups("")  # type: ignore[union-attr]
         value = parse_number(_MARKS.sub("", whole) + "." + decimals + "0")
-        return cls(value, 0.5 * 10.0 ** -len(decimals) / value if value else float("inf"))
+        return cls(value * _SCALES.get(text[-1:], 1), 0.5 * 10.0 ** -len(decimals) / value if value else float("inf"))
 
     def agrees_with(self, other: "Printed") -> bool:
         """Whether both can be roundings of one figure, give or take 2%."""

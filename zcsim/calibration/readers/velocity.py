@@ -15,7 +15,7 @@ from zcsim.calibration.readers.reading import Reading, card_timings, damaged, er
 from zcsim.calibration.readers.values import UNKNOWN, Printed, finest, parse_day, parse_time
 from zcsim.results.read import CardUse, PoolUse
 
-RSA_CLASS = re.compile(r"RSA \d{4} (?:ME|CRT)", re.IGNORECASE)
+_RSA_CLASS = re.compile(r"RSA \d{4} (?:ME|CRT)", re.IGNORECASE)
 POOL_COLUMNS = re.compile(r"(Virt Real ){3}Length Virt Real Virt Real$", re.IGNORECASE)
 
 _HEADINGS = {
@@ -24,12 +24,11 @@ _HEADINGS = {
 }
 _ONLY_FIGURES = re.compile(r"[\d .,:KM]*")
 # The screens never group thousands, so a cell like 1,234 has been altered, and is not trusted.
-_CELL = re.compile(r"(?![1-9]\d{0,2},\d{3}$)(\d{1,12}|\d{0,12}[.,]\d{1,9})([KM]?)")
+_CELL = re.compile(r"(?![1-9]\d{0,2},\d{3}$)(?:\d{1,12}|\d{0,12}[.,]\d{1,9})[KM]?")
 _DATE = re.compile(r"(?<![\d/])\d\d/\d\d/\d\d(?![\d/])|\d{4}-\d\d-\d\d")
 _CARD_TYPES = {3: "pcicc", 4: "pcica", 5: "pcixcc", 6: "cex2a", 7: "cex2c", 8: "cex3a", 9: "cex3c"}
 _CEX4 = 10
 _DAY = 86400
-_SCALES = {"": 1, "K": 1e3, "M": 1e6}
 _NOT_A_CELL = Printed(-1, 0)
 
 
@@ -105,7 +104,7 @@ def oldest_first(rows: list[MonitorRow]) -> list[MonitorRow]:
 def _read_esacrypa(screens: list[_Screen]) -> Reading:
     by_classes: dict[tuple[str, ...], list[MonitorRow]] = defaultdict(list)
     for screen in screens:
-        classes = tuple(name.upper() for heading in screen.headings for name in RSA_CLASS.findall(heading.text))
+        classes = tuple(name.upper() for heading in screen.headings for name in _RSA_CLASS.findall(heading.text))
         if screen.rows and not classes:
             cause = "the heading that names the key size is missing"
             raise error_at(screen.rows[0].line.number, cause, "Copy the screen with its line '<--RSA ...-->'.")
@@ -202,10 +201,9 @@ def _add_row(screen: _Screen, line: Line, day: date | None) -> None:
 @lru_cache(maxsize=50_000)
 def _cell(word: str) -> Printed | None:
     """None for the point that stands for no value."""
-    if not (cell := _CELL.fullmatch(word)):
+    if not _CELL.fullmatch(word):
         return None if word == "." else _NOT_A_CELL
-    value, error = Printed.parse(cell[1])
-    return Printed(value * _SCALES[cell[2]], error)
+    return Printed.parse(word)
 
 
 def _value(cell: Printed | None) -> float | None:

@@ -38,7 +38,7 @@ _DURATION_WORDS = re.compile("latency|duration|response|elapsed|service")
 _LOWER_WORDS, _UPPER_WORDS = {"from", "lower", "low", "start", "min", "ge"}, {"to", "upper", "high", "end", "max", "le"}
 
 
-def read_samples(dimension: Dimension, path: Path, options: SampleOptions) -> DataFile:
+def _read_samples(dimension: Dimension, path: Path, options: SampleOptions) -> DataFile:
     use: Use = "durations" if dimension is TIME else "sizes"
     expected = [options.column, options.count_column, "count", "request count", "percentile", "median", "ttime"]
     selection = Selection(path, options, use, expected)
@@ -59,7 +59,7 @@ def read_samples(dimension: Dimension, path: Path, options: SampleOptions) -> Da
     return data
 
 
-read_durations, read_sizes = partial(read_samples, TIME), partial(read_samples, SIZE)
+read_durations, read_sizes = partial(_read_samples, TIME), partial(_read_samples, SIZE)
 
 
 def read_benchmark(path: Path, options: SampleOptions) -> DataFile:

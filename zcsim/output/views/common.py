@@ -20,7 +20,7 @@ from zcsim.scenario.assumptions import Assumption
 from zcsim.scenario.draws import UncertainInput
 from zcsim.scenario.values import UNITS
 from zcsim.wording.figures import figure, margin
-from zcsim.wording.findings import fullest_hardware, worst_verdict
+from zcsim.wording.findings import fullest_hardware
 from zcsim.wording.names import metric_name, resource
 from zcsim.wording.orders import percent
 from zcsim.wording.settings import setting
@@ -42,9 +42,10 @@ def scenario_of(result: Result) -> dict[str, Any]:
 def goals_headline(outcome: Outcome) -> Headline:
     if outcome.status == "overloaded":
         return Headline("The system is overloaded: work arrives faster than it gets done.", "missed")
-    (worst, count), goals = worst_verdict(outcome), len(outcome.goals)
+    worst, goals = outcome.verdict, len(outcome.goals)
     if worst is None:
         return Headline("Transactions are lost.", "missed") if loses_traffic(outcome) else Headline("No goals are set.")
+    count = sum(goal.verdict == worst for goal in outcome.goals)
     if count == goals:
         subject = {1: "The goal is", 2: "Both goals are"}.get(goals, f"All {goals:,} goals are")
     else:

@@ -18,6 +18,7 @@ from zcsim.output.views.common import (
 from zcsim.output.views.machine import ifls_installed
 from zcsim.output.views.run_tables import run_sections
 from zcsim.results.run import GoalResult, RunResult
+from zcsim.scenario.metrics import POLLING_STAGES
 from zcsim.wording.figures import amount, figure, interval, plural
 from zcsim.wording.findings import cpu_of_all_lpars, lost_rate
 from zcsim.wording.names import STAGE_NAMES, metric_name
@@ -26,7 +27,6 @@ from zcsim.wording.settings import SIDES, event_words, split_goal, typeset
 _MOST_WORKLOADS = 3
 _MOST_GOALS = 6
 _MOST_EVENTS = 4
-_UNNOTICED = ("cp_enqueue", "cp_dequeue", "guest_dequeue")
 _NOTABLE_SHARE = 0.05
 _VERDICTS = {
     "missed": "is missed",
@@ -136,9 +136,9 @@ def _service(result: RunResult, name: str) -> Iterator[str]:
         longest = figure(result.estimates[f"workloads.{name}.tail.{stage}"])
         yield f"For the slowest 1%, the longest stage is “{STAGE_NAMES[stage]}” ({longest})."
     mean = result.estimates[f"workloads.{name}.latency.mean"].value
-    unnoticed = sum(result.estimates[f"workloads.{name}.stages.{each}"].value or 0 for each in _UNNOTICED)
-    if mean and unnoticed > _NOTABLE_SHARE * mean:
-        yield f"On average, {unnoticed / mean:.0%} of the time goes on waiting for CP or Linux to pass something on."
+    polled = sum(result.estimates[f"workloads.{name}.stages.{each}"].value or 0 for each in POLLING_STAGES)
+    if mean and polled > _NOTABLE_SHARE * mean:
+        yield f"On average, {polled / mean:.0%} of the time goes on waiting for CP or Linux to pass something on."
 
 
 def _backlog(result: RunResult, name: str) -> str:

@@ -7,16 +7,12 @@ from dataclasses import replace
 from zcsim.inputs.quantities import TIME
 from zcsim.output.cells import dim, estimated, judged, quantity
 from zcsim.output.document import Cell, Section, Table, table
-from zcsim.output.views.common import (
-    scenario_of,
-)
+from zcsim.output.views.common import scenario_of
 from zcsim.output.views.machine import ifls_installed, shared_ifls
 from zcsim.results.run import Bucket, RunResult, total
 from zcsim.scenario.assumptions import Assumption
 from zcsim.wording.figures import amount, figure, interval, margin
-from zcsim.wording.findings import (
-    lost_rate,
-)
+from zcsim.wording.findings import lost_rate
 from zcsim.wording.names import STAGE_NAMES
 from zcsim.wording.settings import setting
 

@@ -11,9 +11,8 @@ from zcsim.results.compare import finding
 from zcsim.results.sensitivity import SAVING, SensitivityResult, Variant, effect_on_saving, variants_of
 from zcsim.wording.figures import figure, plural
 from zcsim.wording.findings import greatest_change, watched_metrics
-from zcsim.wording.names import input_name, metric_name
+from zcsim.wording.names import FACTOR_NAMES, input_name, metric_name
 
-_WORDS = {0.5: "halved", 2.0: "doubled"}
 _SLIGHT = 0.001
 
 
@@ -41,7 +40,7 @@ def _answer(result: SensitivityResult) -> list[str]:
     if not result.inputs:
         return ["There is no input to vary."]
     flips = [
-        f"With the {input_name(each.path)} {_WORDS[factor]}, {_flip(variant)}."
+        f"With the {input_name(each.path)} {FACTOR_NAMES[factor]}, {_flip(variant)}."
         for each in result.inputs
         for factor, variant in variants_of(each).items()
         if variant.flips
@@ -79,7 +78,7 @@ def _greatest_effect(result: SensitivityResult) -> list[str]:
         if finding(change) in ("higher", "lower")
     ]
     return [
-        f"If the {input_name(first.path)} is {'halved' if factor < 1 else 'doubled'}, "
+        f"If the {input_name(first.path)} is {FACTOR_NAMES[factor]}, "
         f"the {metric_name(metric)} goes from {figure(base[metric])} to {figure(after)}."
         for _, factor, metric, after in sorted(moves, key=lambda move: move[0])[-1:]
     ]

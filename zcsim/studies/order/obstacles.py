@@ -7,12 +7,11 @@ from zcsim.results.order import Cause
 from zcsim.results.plan import loses_work
 from zcsim.results.points import Point
 from zcsim.results.run import GoalResult, loses_traffic
-from zcsim.scenario.metrics import STAGES, is_for_sale, is_resource
+from zcsim.scenario.metrics import POLLING_STAGES, STAGES, is_for_sale, is_resource
 from zcsim.studies.order.trials import Trial
 
 _NEARLY_FULL = 0.7
 _QUEUES = ("cpu_wait", "guest_queue", "adapter_queue")
-_POLLING = ("cp_enqueue", "cp_dequeue", "guest_dequeue")
 _NOTABLE_SHARE = 0.25
 
 
@@ -50,12 +49,12 @@ def _of_a_latency(point: Point, goal: GoalResult) -> tuple[Cause, str]:
     """By where the slowest transactions spend their time, since the busiest resource may not be theirs."""
     path = goal.metric.partition(".latency.")[0]
     tail = {stage: point.estimates[f"{path}.tail.{stage}"].value or 0 for stage in STAGES}
-    queued, polled = (sum(tail[stage] for stage in stages) for stages in (_QUEUES, _POLLING))
+    queued, polled = (sum(tail[stage] for stage in stages) for stages in (_QUEUES, POLLING_STAGES))
     is_full = not is_for_sale(point.bottleneck) or _is_nearly_full(point)
     if is_full and queued > max(polled, _NOTABLE_SHARE * sum(tail.values())):
         return _full(point.bottleneck)
     if polled > _NOTABLE_SHARE * sum(tail.values()):
-        return "polling", max(_POLLING, key=lambda stage: tail[stage])
+        return "polling", max(POLLING_STAGES, key=lambda stage: tail[stage])
     return "work", goal.goal
 
 

@@ -18,7 +18,7 @@ from zcsim.studies.order.options import Options
 from zcsim.studies.order.progress import StagedRunner
 from zcsim.studies.order.search import Found, cheapest
 from zcsim.studies.order.trials import AtTheMedians, Trials, WithConfidence, misses_allowed
-from zcsim.studies.sampling import Factors, Sample, for_the_study, loaded_by, strain
+from zcsim.studies.sampling import Factors, Sample, for_the_study, loaded_by, ratio_to_limit
 from zcsim.studies.sizing import check_plannable, check_traces
 
 _MUCH_SLOWER = 2
@@ -173,9 +173,9 @@ class Ordering:
         year, likely, safe = gaps[-1]
         trials = [sized[year].draws.trial(index, likely) for index in range(len(self._sample.draws))]
         goals = self._years[year].goals
-        strains = np.array([strain(goals, each.point, each.offered) for each in trials])
+        ratios = np.array([ratio_to_limit(goals, each.point, each.offered) for each in trials])
         # How well the easier draws do has no bearing on what is bought.
-        drivers = self._sample.drivers(np.maximum(strains, np.median(strains)).tolist())[:_MOST_MEASUREMENTS]
+        drivers = self._sample.drivers(np.maximum(ratios, np.median(ratios)).tolist())[:_MOST_MEASUREMENTS]
         groups, hardware = {each.path: each.group for each in self._inputs}, self._hardware
         orders = {}
         for driver in drivers:

@@ -14,7 +14,7 @@ from zcsim.scenario.loading import Scenario
 from zcsim.scenario.metrics import is_for_sale
 from zcsim.statistics.chances import allowed_misses
 from zcsim.studies.order.hardware import Counts, Hardware
-from zcsim.studies.sampling import Factors
+from zcsim.studies.sampling import Factors, highest_offered
 from zcsim.studies.sizing import adapters_down
 from zcsim.system.offered import Load, offered_loads
 
@@ -41,7 +41,7 @@ class Trial:
 
     @property
     def offered(self) -> float:
-        return max((load.expected for load in self.loads.values()), default=0)
+        return highest_offered(self.loads)
 
     @property
     def is_met(self) -> bool | None:
