@@ -39,4 +39,11 @@ def test_a_run_has_every_period(tmp_path, monkeypatch):
 
 def test_what_was_read_has_every_row():
     (section,) = read._listed("T", ["a", "b"], [["1", ""], ["2", "late"]], list, "", most=1)
-    assert [[cell.text for cell in row] for row in section.whole[0].rows] == [["1", ""], ["2", "late"]]
+    assert [[cell.text for cell in row] for row in section.whole()[0].rows] == [["1", ""], ["2", "late"]]
+
+
+def test_a_screen_formats_only_the_rows_that_it_shows():
+    formatted = []
+    (section,) = read._listed("T", ["a"], range(1000), lambda row: formatted.append(row) or [str(row)], "", most=2)
+    assert formatted == [0, 1]
+    assert section.parts[1].startswith("998 more rows")

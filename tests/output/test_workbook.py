@@ -96,7 +96,7 @@ def test_a_phrase_keeps_its_words_and_an_infinite_figure_is_a_word():
 
 def test_a_workbook_shows_what_a_screen_leaves_out():
     whole = table(["n"], [["1"], ["2"]], hides_headings=True)
-    book = opened(Section("S", [table(None, [["1"]]), "1 more."], whole=[whole]), Section("Alone", ["A note."]))
+    book = opened(Section("S", [table(None, [["1"]]), "1 more."], whole=lambda: [whole]), Section("Alone", ["A note."]))
     assert texts(book["S"]) == ["S", "n", "1", "2"]
     assert "A note." in texts(book["Summary"])
 

@@ -5,7 +5,7 @@ All text in it is raw and may be the user's: each renderer escapes it in its own
 
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -100,8 +100,8 @@ class Section:
     """Tables, and notes about them."""
     is_summary: bool = False
     """Whether it only abridges something that a full report shows whole, and so is left out of one."""
-    whole: Sequence[Table | str] | None = None
-    """What a workbook shows instead, where the `parts` are abridged or folded to fit a screen."""
+    whole: Callable[[], Sequence[Table | str]] | None = None
+    """Makes what a workbook shows instead, where the `parts` are abridged or folded. It may have many rows."""
 
 
 @dataclass(frozen=True)

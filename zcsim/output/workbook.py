@@ -46,14 +46,15 @@ def workbook(result: Result) -> bytes:
 
 def render(document: Document, figures: Sequence[Sequence[object]]) -> bytes:
     """The whole file. `figures` are the rows of the last sheet, header first."""
-    layouts = [layout for section in _sections(document) for layout in _layouts(section)]
+    sections = _sections(document)
+    layouts = [layout for section in sections for layout in _layouts(section)]
     layouts.append(_Layout("All figures", raw_columns(figures), above=[_BASE_UNITS]))
     content = io.BytesIO()
     book = Book(Workbook(content, {"in_memory": True}))
     summary = Sheet(book, book.new_name("Summary"), [PAGE_WIDTH // _TILES_ACROSS] * _TILES_ACROSS)
     contents = {book.new_name(part.title): part for layout in layouts for part in _within_limits(layout)}
     _write_answer(summary, document)
-    _write_background(summary, document, contents)
+    _write_background(summary, document, sections, contents)
     if summary.row <= _MOST_ROWS_ON_A_PAGE:
         summary.cells.fit_to_pages(1, 1)
     for name, layout in contents.items():
@@ -64,7 +65,8 @@ def render(document: Document, figures: Sequence[Sequence[object]]) -> bytes:
 
 def _sections(document: Document) -> list[Section]:
     """With all that they hold."""
-    sections = [replace(each, parts=each.whole or each.parts) for each in document.sections if not each.is_summary]
+    kept = [each for each in document.sections if not each.is_summary]
+    sections = [replace(each, parts=each.whole()) if each.whole else each for each in kept]
     if document.assumptions is not None:
         rows: list[list[Cell | str]] = [
             [each.path, written(each.value), each.basis, each.source] for each in document.assumptions
@@ -130,8 +132,8 @@ def _write_answer(sheet: Sheet, document: Document) -> None:
     _write_list(sheet, "Before you act on this", [*document.warnings, document.reminder], "warning")
 
 
-def _write_background(sheet: Sheet, document: Document, contents: Iterable[str]) -> None:
-    for section in _sections(document):
+def _write_background(sheet: Sheet, document: Document, sections: Sequence[Section], contents: Iterable[str]) -> None:
+    for section in sections:
         if not any(isinstance(part, Table) and part.columns for part in section.parts):
             _write_list(sheet, section.title, [part for part in section.parts if isinstance(part, str)])
     sheet.paragraph("The other sheets", "subtitle", padding=14)

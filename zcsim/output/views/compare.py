@@ -95,7 +95,7 @@ def _differences(result: CompareResult) -> list[Section]:
     tables = [table(["", "A", "B", "B minus A", "", ""], rows, "lrrrr")] if rows else []
     note = "These are the main metrics that differ."
     on_screen, in_workbook = f"{note} --format csv lists them all.", f"{note} The last sheet has them all."
-    return [Section("Differences", [*tables, on_screen], whole=[*tables, in_workbook])]
+    return [Section("Differences", [*tables, on_screen], whole=lambda: [*tables, in_workbook])]
 
 
 def _row(result: CompareResult, name: str) -> list[Cell]:

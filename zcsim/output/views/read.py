@@ -87,13 +87,14 @@ def _listed(
     """A section with the first rows, and without the columns that are blank in all of them."""
     if not rows:
         return []
-    full = table(header, map(cells, rows), align)
-    kept = [index for index in range(len(header)) if any(row[index].text for row in full.rows)]
-    whole = Table([full.columns[index] for index in kept], [[row[index] for index in kept] for row in full.rows])
-    first = Table(whole.columns, whole.rows[:most])
-    more = len(rows) - len(first.rows)
-    notes = [f"{plural(more, 'more row')}. --format json gives them all."] if more else []
-    return [Section(title, [first, *notes], whole=[whole])]
+
+    def table_of(shown: Sequence[_T]) -> Table:
+        full = table(header, map(cells, shown), align)
+        kept = [index for index in range(len(header)) if any(row[index].text for row in full.rows)]
+        return Table([full.columns[index] for index in kept], [[row[index] for index in kept] for row in full.rows])
+
+    notes = [f"{plural(len(rows) - most, 'more row')}. --format json gives them all."] if len(rows) > most else []
+    return [Section(title, [table_of(rows[:most]), *notes], whole=lambda: [table_of(rows)])]
 
 
 def _measurements(measurements: Sequence[Measurement]) -> list[Section]:

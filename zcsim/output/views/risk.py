@@ -103,7 +103,7 @@ def _ranges(result: RiskResult) -> Section:
     return Section(
         "Ranges",
         [table(headings, rows({name: metric_name(name) for name in shown}), "lrrr"), note],
-        whole=[table(["metric", *headings[1:]], rows({name: name for name in result.ranges}), "lrrr"), note],
+        whole=lambda: [table(["metric", *headings[1:]], rows({name: name for name in result.ranges}), "lrrr"), note],
     )
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from zcsim.inputs.quantities import TIME
 from zcsim.output.cells import dim, estimated, judged, quantity
@@ -30,7 +31,7 @@ def run_sections(result: RunResult) -> Iterator[Section]:
     else:
         yield _throughput(result, workloads)
     yield from _losses(result, workloads)
-    yield from _series(result, workloads)
+    yield from (_series(result, result.buckets, name) for name in workloads) if result.buckets else ()
     yield _cpu(result)
     yield from shared_ifls(result)
     yield from _costs(result)
@@ -77,7 +78,7 @@ def _latencies(result: RunResult, workloads: list[str]) -> Section:
         whole.append([Cell(name), *(replace(estimated(each), remark=margin(each)) for each in estimates)])
     title, header = "Latency (p99: 99 in 100 transactions take no longer)", ["throughput", *_LATENCIES]
     unfolded = table(["workload", *header], whole, "lrrrrrr")
-    return Section(title, [table(["", *header], rows, "lrrrrrr")], whole=[unfolded])
+    return Section(title, [table(["", *header], rows, "lrrrrrr")], whole=lambda: [unfolded])
 
 
 def _throughput(result: RunResult, workloads: list[str]) -> Section:
@@ -91,8 +92,8 @@ def _throughput(result: RunResult, workloads: list[str]) -> Section:
 
 def _stages(result: RunResult, workloads: list[str]) -> Section:
     groups = [workloads[start : start + _WORKLOADS_ACROSS] for start in range(0, len(workloads), _WORKLOADS_ACROSS)]
-    tables = [_stage_table(result, names, is_named=len(workloads) > 1) for names in groups]
-    return Section("Where the time goes", tables, whole=[_stage_table(result, workloads, is_named=len(workloads) > 1)])
+    table_of = partial(_stage_table, result, is_named=len(workloads) > 1)
+    return Section("Where the time goes", list(map(table_of, groups)), whole=lambda: [table_of(workloads)])
 
 
 def _stage_table(result: RunResult, names: list[str], *, is_named: bool) -> Table:
@@ -155,18 +156,17 @@ def _assumptions(assumptions: list[Assumption]) -> list[Section]:
     return [Section("Inputs that are not measurements", [table(None, rows)], is_summary=True)] if rows else []
 
 
-def _series(result: RunResult, workloads: list[str]) -> Iterator[Section]:
-    if not result.buckets:
-        return
-    stride = math.ceil(len(result.buckets) / _MOST_ROWS)
-    groups = [result.buckets[start : start + stride] for start in range(0, len(result.buckets), stride)]
-    lpars = list(scenario_of(result)["lpars"])
+def _series(result: RunResult, buckets: list[Bucket], workload: str) -> Section:
+    stride, lpars = math.ceil(len(buckets) / _MOST_ROWS), list(scenario_of(result)["lpars"])
+    groups = [buckets[start : start + stride] for start in range(0, len(buckets), stride)]
+    worst = [max(group, key=lambda bucket: _badness(bucket, workload)) for group in groups]
     notes = [f"Each row is the worst of {stride} periods. Save the result to see them all."] if stride > 1 else []
-    for name in workloads:
-        rows = [_row(max(buckets, key=lambda bucket: _badness(bucket, name)), name, lpars) for buckets in groups]
+
+    def table_of(shown: list[Bucket]) -> Table:
         header = ["from", "arriving", "lost", "p50", "p99", "IFLs busy"]
-        whole = table(header, (_row(bucket, name, lpars) for bucket in result.buckets), "rrrrrr")
-        yield Section(f"Over time: {name}", [table(header, rows, "rrrrrr"), *notes], whole=[whole])
+        return table(header, (_row(bucket, workload, lpars) for bucket in shown), "rrrrrr")
+
+    return Section(f"Over time: {workload}", [table_of(worst), *notes], whole=lambda: [table_of(buckets)])
 
 
 def _value(bucket: Bucket, workload: str, metric: str) -> float:

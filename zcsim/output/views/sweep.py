@@ -119,7 +119,7 @@ def _points(result: SweepResult) -> Section:
     shown = replace(grid, rows=[grid.rows[index] for index in _shown(result)])
     left_out = len(grid.rows) - len(shown.rows)
     more = [f"{left_out:,} more settings are in the file that -o FILE.csv writes."] if left_out else []
-    return Section("Settings tried (CPU in IFLs)", [shown, *notes, *more], whole=[grid, *notes])
+    return Section("Settings tried (CPU in IFLs)", [shown, *notes, *more], whole=lambda: [grid, *notes])
 
 
 def _table_charts(result: SweepResult, metrics: list[str], cpu_columns: int) -> list[TableChart]:
