@@ -7,6 +7,7 @@ from formulas import mmc_mean, mmc_percentile
 from kit import MAIN_EXAMPLE, card, exponential, queue, value
 
 import zcsim
+from zcsim.output.views import document_of
 
 MEAN, P99 = "workloads.w.latency.mean", "workloads.w.latency.p99"
 SHORT = {"run": {"warmup": "1s", "duration": "10s", "replications": 10}}
@@ -96,3 +97,15 @@ def test_going_without_cpacf_costs_what_it_saves():
 def test_a_comparison_needs_something_to_compare_with():
     with pytest.raises(zcsim.InputError, match="nothing to compare with"):
         zcsim.compare(mm1())
+
+
+def test_a_slight_difference_is_told_but_not_headlined():
+    slight = document_of(zcsim.compare(mm1({"load": 0.1}), changes={"machine.speed": 1.00001}))
+    assert slight.headline.text == "The p99 latencies and the CPU use are the same to within 1%."
+    assert slight.sentences[-1].endswith("lower (-0.001%). That is more than chance, but very small.")
+
+    waiting = [{"cpu": exponential("1ms")}, {"wait": "10s"}]
+    mixed = document_of(zcsim.compare(mm1({"load": 0.1, "workloads.w.steps": waiting}), changes=FASTER))
+    assert mixed.headline.text.startswith("In B the CPU use of LPAR 'p' is")
+    assert mixed.headline.text.endswith("the difference is real.")
+    assert "p99 latency" in mixed.sentences[-1]

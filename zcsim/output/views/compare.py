@@ -17,6 +17,7 @@ _HEADLINES = {
     "lpars.*.cpu.total": "the CPU use of LPAR '{}'",
     "cpu_saved.adapters.net": "the net CPU saved by adapters",
 }
+_SLIGHT = 0.01
 _FINDINGS = {"unclear": "may be chance", "unknown": "unknown"}
 
 
@@ -58,15 +59,23 @@ def _written(result: CompareResult, path: str) -> str:
 
 
 def _answer(result: CompareResult) -> list[str]:
-    """The findings on the tails and the CPU, a sentence each."""
+    """The findings on the tails and the CPU, a sentence each, with the slight ones last."""
     if overloaded := [name for name, side in (("A", result.a), ("B", result.b)) if side.status == "overloaded"]:
         return [f"{name} is overloaded: work arrives faster than it gets done." for name in overloaded]
-    sentences = [
-        _sentence(result, name, subject.format(name.split(".")[1]))
+    sentences = {
+        name: _sentence(result, name, subject.format(name.split(".")[1]))
         for pattern, subject in _HEADLINES.items()
         for name in changed_metrics(result, pattern)
-    ]
-    return sentences or ["The p99 latencies and the CPU use are the same."]
+    }
+    slight = [sentences.pop(name) for name in list(sentences) if _is_slight(result, name)]
+    same = f"The p99 latencies and the CPU use are the same{f' to within {_SLIGHT:.0%}' if slight else ''}."
+    return [*(sentences.values() or [same]), *slight]
+
+
+def _is_slight(result: CompareResult, name: str) -> bool:
+    """Whether even the far end of the difference's interval is too small to lead the answer."""
+    change, before = result.differences[name], result.a.estimates[name].value or 0
+    return all(end is not None and abs(end) < _SLIGHT * abs(before) for end in (change.low, change.high))
 
 
 def _sentence(result: CompareResult, name: str, subject: str) -> str:
@@ -74,7 +83,8 @@ def _sentence(result: CompareResult, name: str, subject: str) -> str:
     if found in ("higher", "lower"):
         size = amount(abs(change.value or 0), change.unit)
         share = _share(change, result.a.estimates[name], " ({})")
-        return f"In B {subject} is {size} {found}{share}. That is more than chance: the difference is real."
+        weight = ", but very small" if _is_slight(result, name) else ": the difference is real"
+        return f"In B {subject} is {size} {found}{share}. That is more than chance{weight}."
     return {
         "unclear": f"The difference in {subject} may be chance.",
         "unknown": f"It is not known how {subject} differs.",
