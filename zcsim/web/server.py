@@ -25,6 +25,7 @@ from zcsim.web.access import HEADERS, Access
 from zcsim.web.folders import Served
 from zcsim.web.jobs import FAULT, STARTING
 from zcsim.web.selection import pack
+from zcsim.web.uploads import ABOUT_OPTIONS
 from zcsim.web.visitors import Visitors
 from zcsim.web.work import warm_up
 
@@ -81,7 +82,12 @@ def create_app(visitors: Visitors, access: Access, port: int) -> Flask:
         MAX_CONTENT_LENGTH=limits.MOST_UPLOAD_BYTES,
     )
     app.jinja_options = jinja_options()
-    app.jinja_env.globals |= {"limits": limits, "STARTING": STARTING, "queues": visitors.queues}
+    app.jinja_env.globals |= {
+        "limits": limits,
+        "STARTING": STARTING,
+        "ABOUT_OPTIONS": ABOUT_OPTIONS,
+        "queues": visitors.queues,
+    }
     app.jinja_env.filters |= {"picture": _picture, "pack": pack, "longest_time": _longest_time}
     app.register_blueprint(pages.routes)
     app.register_blueprint(running.routes)

@@ -6,7 +6,7 @@ from typing import Any
 from zcsim.inputs.errors import InputError, Place, quote
 from zcsim.output.html import yaml_text
 from zcsim.web.selection import comment
-from zcsim.web.uploads import fit_profiles, names_of
+from zcsim.web.uploads import ABOUT_OPTIONS, fit_profiles, names_of
 from zcsim.web.visitors import Visitor
 
 DEFAULTS = {
@@ -56,7 +56,7 @@ def scenario_text(visitor: Visitor, given: Mapping[str, str]) -> str:
         "workloads": {"https": {"arrivals": _arrivals(visitor, given), "steps": steps}},
         "goals": [f"workloads.https.latency.p99 < {given['goal']}ms"],
     }
-    return comment([" ".join([_NOTE, *warnings])]) + yaml_text(tree)
+    return comment([" ".join([_NOTE, *warnings, *[ABOUT_OPTIONS] * bool(warnings)])]) + yaml_text(tree)
 
 
 def field_of(error: InputError) -> str | None:

@@ -33,6 +33,12 @@ from zcsim.web.work import conclude
 
 Kind = Literal["monitor", "benchmark", "trace", "rates", "scenario", "profile", "unknown"]
 
+ABOUT_OPTIONS = (
+    "Any option named above, such as --base or --cards, belongs to the zcsim command, and these pages lack it. "
+    "Here, correct the values in the scenario's YAML instead."
+)
+"""Follows the warnings of a baseline or a calibration, which are written for the command."""
+
 _BENCHMARK_TOOLS = ("openssl-speed", "csv", "collect")
 _LONGEST_NAME = 100
 _PART_BYTES = 1_000_000

@@ -60,7 +60,10 @@ def _headline(result: BaselineResult) -> Headline:
 
 def _sentences(result: BaselineResult) -> Iterator[str]:
     if result.is_peak_hour:
-        yield f"The scenario has the load of the peak hour, {result.period}. Pick another period with --from and --to."
+        yield (
+            f"The scenario has the load of the peak hour, {result.period}. "
+            "'zcsim baseline' picks another period with --from and --to."
+        )
     if others := len(result.cases) - len(_predictions(result)):
         yield f"{plural(others, 'figure')} went into the scenario or follow from its inputs, and cannot test the model."
     if guesses := sum(each.basis == "guessed" for each in result.settings):

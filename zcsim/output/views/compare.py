@@ -103,9 +103,8 @@ def _differences(result: CompareResult) -> list[Section]:
         return []
     rows = [_row(result, name) for name in changed_metrics(result)]
     tables = [table(["", "A", "B", "B minus A", "", ""], rows, "lrrrr")] if rows else []
-    note = "These are the main metrics that differ."
-    on_screen, in_workbook = f"{note} --format csv lists them all.", f"{note} The last sheet has them all."
-    return [Section("Differences", [*tables, on_screen], whole=lambda: [*tables, in_workbook])]
+    note = "These are the main metrics that differ. The CSV file and the workbook's last sheet have them all."
+    return [Section("Differences", [*tables, note])]
 
 
 def _row(result: CompareResult, name: str) -> list[Cell]:

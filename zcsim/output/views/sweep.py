@@ -118,7 +118,7 @@ def _points(result: SweepResult) -> Section:
     grid = table(header, rows, "r" * (len(header) - 2), charts=_table_charts(result, metrics, len(cpu)))
     shown = replace(grid, rows=[grid.rows[index] for index in _shown(result)])
     left_out = len(grid.rows) - len(shown.rows)
-    more = [f"{left_out:,} more settings are in the file that -o FILE.csv writes."] if left_out else []
+    more = [f"{left_out:,} more settings are in the CSV file and the workbook."] if left_out else []
     return Section("Settings tried (CPU in IFLs)", [shown, *notes, *more], whole=lambda: [grid, *notes])
 
 
