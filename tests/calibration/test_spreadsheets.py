@@ -32,6 +32,8 @@ def test_ways_to_give_one_timing(read_text, text):
         ("operation,size,time (ms)\nrsa-sign,2048,2", "line 2, .*put the key's size in its name"),
         ("operation,size,time (ms)\nsha1,1.024,2", "line 2, .*not a whole number"),
         ("operation,via,time (ms)\nsha1,cpafc,2", "Did you mean 'cpacf'"),
+        ("operation,time (ms)\nrsa2048-sign,2\nGrand Total,2", "line 3, .*sums up others"),
+        ("operation,time (ms)\nrsa2048-sign,2\nAvg:,2", "line 3, .*sums up others"),
         ("operation,bytes\nsha1,64", "line 1: no column gives the time"),
         ("interval (ms),cpu\n1.5,3", "line 2, column 'cpu': '3' has no unit"),
     ],

@@ -20,6 +20,8 @@ from zcsim.inputs.text import clean, decode
 from zcsim.inputs.workbooks import Sheet
 
 CHUNK_ROWS = 10_000
+SUMMARIES = {"total", "totals", "grand total", "sum", "average", "avg", "mean", "median", "min", "max"}
+"""The names of rows that sum up the others."""
 NO_VALUE = ("", "-", ".", "na", "n/a", "none", "null")
 
 Cells = tuple[str, ...]

@@ -9,7 +9,7 @@ from zcsim.calibration.readers.reading import Reading, listing
 from zcsim.inputs.cells import Column
 from zcsim.inputs.errors import InputError, quote, suggest
 from zcsim.inputs.quantities import BYTE_RATE, IFLS, NUMBER, RATE, SIZE, TIME, YEAR, Dimension
-from zcsim.inputs.tables import Row, Table
+from zcsim.inputs.tables import SUMMARIES, Row, Table
 from zcsim.inputs.warnings import WarningRecord
 from zcsim.results.read import Measurement, PollingCpu
 from zcsim.scenario.workloads import Via
@@ -61,7 +61,7 @@ def _measurement(row: Row, columns: _TimingColumns) -> Measurement:
 
 def _operation(row: Row, column: Column | None) -> str:
     operation = _name_of(row.text(column))
-    if operation in ("total", "sum", "average", "mean"):
+    if operation.replace("-", " ") in SUMMARIES:
         raise InputError("this row sums up others", "Remove it.", row.place(column))
     if not operation:
         raise InputError("this row names no operation", "Name one, or remove the row.", row.place(column))

@@ -19,7 +19,7 @@ from zcsim.inputs.files import digest
 from zcsim.inputs.layouts import open_source, table_in
 from zcsim.inputs.quantities import RATE, TIME, YEAR, Dimension
 from zcsim.inputs.records import error_at
-from zcsim.inputs.tables import NO_VALUE, Chunk, Source, Table, tidy_cell
+from zcsim.inputs.tables import NO_VALUE, SUMMARIES, Chunk, Source, Table, tidy_cell
 from zcsim.inputs.traffic.options import FileOptions, sign
 from zcsim.inputs.traffic.timestamps import TimeReader, Times
 from zcsim.inputs.traffic.tools import TOOLS, Rule, Tool, Use, keep_if, tool_of
@@ -29,7 +29,6 @@ Floats = NDArray[np.float64]
 ValueReader = Callable[[Chunk], Floats]
 
 TIME_NAMES = ("timestamp", "time stamp", "datetime", "date time", "time", "arrival", "start", "at", "date")
-_SUMMARIES = {"total", "totals", "grand total", "sum", "average", "avg", "mean", "median", "min", "max"}
 _USES = {
     "trace": "as 'trace' under 'arrivals'",
     "profile": "as 'profile' under 'arrivals'",
@@ -239,6 +238,6 @@ def _matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
 
 def _check_no_summary(chunk: Chunk) -> None:
     for row, cell in enumerate(chunk.cells(chunk.table.columns[0])):
-        if cell.rstrip(": ").lower() in _SUMMARIES:
+        if cell.rstrip(": ").lower() in SUMMARIES:
             cause = f"the row {quote(cell)} sums up the others, and would be taken for one of them"
             raise InputError(cause, "Remove it.", chunk.place(row))
