@@ -65,6 +65,10 @@ class LoopbackCluster:
         """By worker's name, how many tasks its threads are running."""
         return dict(self.client.run(lambda dask_worker: (dask_worker.name, len(dask_worker.active_keys))).values())
 
+    def executed(self):
+        """By worker's name, how many tasks it has finished."""
+        return dict(self.client.run(lambda dask_worker: (dask_worker.name, dask_worker.state.executed_count)).values())
+
     def until(self, condition):
         deadline = time.monotonic() + 60
         while not condition():

@@ -1,7 +1,9 @@
 """Studies on a real cluster. They are in one file so that they share it."""
 
+import json
 import socket
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +15,7 @@ import zcsim
 from zcsim.cli.app import app
 from zcsim.engines.compiled.engine import CompiledEngine
 from zcsim.execution.cluster import connection, executor, version_check
+from zcsim.studies.order import ordering
 
 TINY = {"run": {"warmup": 0, "duration": "1s", "replications": 2}}
 LOADS = {"load": "1..4"}
@@ -31,13 +34,22 @@ workloads:
     steps: [{cpu: {dist: empirical, file: samples.csv}}, {wait: {dist: exponential, mean: 1ms}}]
 """,
     "top.yaml": "extends: base.yaml\ngoals: [workloads.daily.latency.p50 < 9ms]\nrun: {warmup: 0, replications: 3}\n",
+    "uncertain.yaml": """
+machine: {overheads: none}
+lpars: {p: {ifls: 1}}
+guests: {g: {vcpus: 8}}
+workloads:
+  w: {arrivals: {rate: 250/s, pattern: constant}, steps: [{cpu: {dist: empirical, file: samples.csv}}]}
+uncertain: {load: 200%, workloads.w.steps.0.cpu: 10%}
+goals: [lpars.p.utilization < 82%]
+run: {warmup: 0, duration: 5s, replications: 3}
+""",
     "mine.yaml": "kind: machine\nsoftware:\n  sign: {value: 2ms, basis: assumed, source: A test.}\n",
     "trace.csv": "time (ms)\n" + "".join(f"{7 * row}\n" for row in range(200)),
     "rates.csv": "time,rate\n0s,100/s\n1s,200/s\n",
     "samples.csv": "time (ms)\n1\n2\n5\n",
 }
 STUDIES = {
-    "risk": ["--draws", "8"],
     "sweep": ["--vary", "load=1..3"],
     "compare": ["--with", "machine.software.sign=3ms"],
     "plan": ["--minimize", "lpars.p.ifls=1..3"],
@@ -52,6 +64,12 @@ def inputs(tmp_path, monkeypatch):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
     return "top.yaml"
+
+
+@pytest.fixture(autouse=True)
+def few_draws(monkeypatch):
+    """An order of 16 draws in place of 128, which is enough for a confidence of 50%."""
+    monkeypatch.setattr(ordering, "misses_allowed", partial(ordering.misses_allowed, count=16))
 
 
 def once(condition, action):
@@ -77,12 +95,32 @@ def test_a_command_prints_what_it_does_locally(name, cluster, inputs, fresh_cach
     assert any(points.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("name", "options", "key"),
+    [("risk", ["--draws", "8"], "drivers"), ("order", ["--confidence", "50%"], "measure_first")],
+)
+def test_draws_on_the_workers_give_the_local_answer(name, options, key, cluster, inputs, fresh_cache, monkeypatch):
+    """The draws scale the load and a file of samples, so far that the safe order is not the likely one."""
+    words = [name, "uncertain.yaml", *options, "--format", "json"]
+    local = CliRunner().invoke(app, words, catch_exceptions=False)
+    assert json.loads(local.stdout)[key]
+
+    fresh_cache()
+    monkeypatch.delattr(CompiledEngine, "compile")
+    before = cluster.executed()
+    remote = CliRunner().invoke(app, [*words, "--cluster", cluster.address], catch_exceptions=False)
+    assert (remote.exit_code, remote.stdout) == (0, local.stdout)
+    assert all(count > before[worker] for worker, count in cluster.executed().items())
+
+
 def test_each_function_takes_a_client_and_leaves_it_open_and_empty(cluster, inputs, monkeypatch):
     monkeypatch.delattr(CompiledEngine, "compile")
     zcsim.sweep(inputs, {"load": [1]}, cluster=cluster.client)
     zcsim.compare(inputs, changes={"load": 2}, cluster=cluster.client)
     zcsim.plan(inputs, minimize={"lpars.p.ifls": "2..2"}, cluster=cluster.client)
     zcsim.sensitivity(card(TINY), cluster=cluster.client)
+    zcsim.risk(inputs, draws=8, cluster=cluster.client)
+    zcsim.order(zcsim.load("uncertain.yaml", {"load": 0.1}), confidence="50%", cluster=cluster.client)
     cluster.until(lambda: not cluster.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
 
 
