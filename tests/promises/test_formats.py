@@ -1,20 +1,31 @@
 """What a release saved opens, whole, in every later one. Files in `format-N` are never changed, only added to."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 import zcsim
+from zcsim.inputs.documents import read_yaml
+from zcsim.profiles.library import read_profile
+from zcsim.profiles.records import AdapterProfile, MachineProfile
+from zcsim.results.saved import KINDS
 
 SAVED = Path(__file__).parent / "format-1"
-SIMULATED = ("run", "sweep", "compare", "plan", "sensitivity", "risk", "order", "baseline", "validate")
-KINDS = (*SIMULATED, "check", "read", "calibrate", "profiles")
+FOLDERS = (SAVED, SAVED / "0.2")
+"""The second has the keys that its release added, to scenarios, profiles and results."""
+RESULTS = [path for folder in FOLDERS for path in sorted(folder.glob("*.json"))]
+REPORTED = [path for path in RESULTS if path.stem not in ("check", "read", "calibrate", "profiles")]
 
 
-def saved(kind):
-    return json.loads((SAVED / f"{kind}.json").read_text(encoding="utf-8"))
+def name_of(path):
+    return path.relative_to(SAVED.parent).as_posix()
+
+
+def saved(path):
+    return json.loads(path.read_text(encoding="utf-8"))
 
 
 def assert_within(old, new, path=""):
@@ -30,35 +41,66 @@ def assert_within(old, new, path=""):
         assert old == new, path
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_result_opens_whole(kind):
-    result = zcsim.load_result(SAVED / f"{kind}.json")
-    assert result.kind == kind
-    assert_within(saved(kind), json.loads(result.to_json()))
+def test_every_kind_of_result_is_saved():
+    assert {path.stem for path in RESULTS} == KINDS.keys()
+
+
+def test_every_key_is_in_a_saved_scenario_or_profile():
+    lines = (SAVED.parent / "names.txt").read_text(encoding="utf-8").splitlines()
+    keys = {line.partition(" = ")[0].rpartition(".")[2] for line in lines if line.startswith("key ")} - {"*"}
+    texts = (path.read_text(encoding="utf-8") for path in SAVED.rglob("*.yaml"))
+    assert keys - {key for text in texts for key in re.findall(r"(\w+):", text)} == set()
+
+
+@pytest.mark.parametrize("path", RESULTS, ids=name_of)
+def test_a_result_opens_whole(path):
+    result = zcsim.load_result(path)
+    assert result.kind == path.stem
+    assert_within(saved(path), json.loads(result.to_json()))
     assert len(result.to_csv().splitlines()) > 1
 
 
-@pytest.mark.parametrize("kind", SIMULATED)
-def test_a_result_makes_a_report(kind, tmp_path):
-    zcsim.report(SAVED / f"{kind}.json", tmp_path / "report.html")
+@pytest.mark.parametrize("path", REPORTED, ids=name_of)
+def test_a_result_makes_a_report(path, tmp_path):
+    zcsim.report(path, tmp_path / "report.html")
     assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_a_scenario_and_its_profiles_mean_what_they_did(monkeypatch):
-    monkeypatch.chdir(SAVED)
-    result = zcsim.run("everything.yaml")
-    assert_within(saved("run")["scenario"], result.scenario)
-    assert saved("run")["metrics"].keys() <= result.estimates.keys()
+@pytest.mark.parametrize("folder", FOLDERS, ids=name_of)
+def test_a_scenario_and_its_profiles_mean_what_they_did(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    result, before = zcsim.run("everything.yaml"), saved(folder / "run.json")
+    assert_within(before["scenario"], result.scenario)
+    assert before["metrics"].keys() <= result.estimates.keys()
 
 
-def test_the_scenario_in_a_result_loads_again(monkeypatch):
-    monkeypatch.chdir(SAVED)
-    assert_within(saved("run")["scenario"], zcsim.run(saved("run")["scenario"]).scenario)
+@pytest.mark.parametrize("folder", FOLDERS, ids=name_of)
+def test_the_scenario_in_a_result_loads_again(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    scenario = saved(folder / "run.json")["scenario"]
+    assert_within(scenario, zcsim.run(scenario).scenario)
+
+
+@pytest.mark.parametrize("name", ["machine.yaml", "adapter.yaml"])
+def test_a_profile_keeps_its_ranges_and_groups(name):
+    path = SAVED / "0.2" / name
+    kind = MachineProfile if name == "machine.yaml" else AdapterProfile
+    written = {key: value for key, value in read_yaml(path).tree.items() if key != "base"}
+    assert_within(written, read_profile(kind, path).plain())
+
+
+def test_the_same_rows_are_picked_from_a_scenarios_files(monkeypatch):
+    monkeypatch.chdir(SAVED / "0.2")
+    before = zcsim.load_result("run.json").files_read
+    assert [(each.path, each.rows_used, each.mean) for each in zcsim.run("everything.yaml").files_read] == [
+        (each.path, each.rows_used, pytest.approx(each.mean)) for each in before
+    ]
 
 
 def test_what_zcsim_wrote_can_be_simulated():
     short = {"run": {"warmup": 0, "duration": "1s", "replications": 2}}
-    assert zcsim.run(zcsim.load(SAVED / "from-baseline.yaml", short)).status == "ok"
+    for folder in FOLDERS:
+        assert zcsim.run(zcsim.load(folder / "from-baseline.yaml", short)).status == "ok"
     assert zcsim.run(zcsim.load(SAVED / "base.yaml", {"machine": str(SAVED / "from-calibrate.yaml")})).status == "ok"
 
 
