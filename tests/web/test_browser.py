@@ -193,6 +193,14 @@ def test_monitor_output_becomes_a_baseline_to_go_on_from(page, link):
     expect(page.locator(".about")).to_contain_text("GUESSED")
 
 
+def test_a_baselines_warnings_say_whose_options_they_name(page, link):
+    page.goto(f"{link}files")
+    page.get_by_label("Drop files here").set_input_files(shipped("notebooks") / "data" / "esacrypt.txt")
+    page.get_by_role("button", name="Make a baseline").click()
+    _final(page)
+    expect(page.locator("article aside")).to_contain_text("belongs to the zcsim command")
+
+
 def test_a_dropped_log_and_benchmark_go_into_the_short_form(page, link, tmp_path):
     line = '192.0.2.1 - - [01/Mar/2024:10:00:{:02} +0000] "GET / HTTP/1.1" 200 512\n'
     files = {

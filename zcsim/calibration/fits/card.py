@@ -129,9 +129,8 @@ def fit_card(timings: Mapping[str, Sequence[Measurement]], setup: Setup) -> Iter
     elif evidence and (fewest := math.ceil(setup.greatest_use - _ROUNDING)) > setup.engines:
         method = f"A monitor showed {setup.greatest_use:.0%} use, which takes at least this many engines."
         factors = between(setup.greatest_use / fewest, _MOST_OVERLAP)
-        yield (
-            engines := Fitted(Fit("engines", "", min(fewest, MOST_CARD_ENGINES), "estimated", method, range=factors))
-        )
+        engines = Fitted(Fit("engines", "", min(fewest, MOST_CARD_ENGINES), "estimated", method, range=factors))
+        yield engines
     for name, each in evidence.items():
         fit, warnings = _fit_service(name, each, engines.fit if engines else None)
         yield Fitted(fit, [*warnings, *([_STRAY_COUNTS] if each.has_stray_counts else [])])
