@@ -17,7 +17,7 @@ MOST_EVENTS = 1e13
 MOST_EVENTS_EACH = 1e8
 
 _CLOCK_TICK = 1e-9
-_LEAST_REPLICATIONS = 5
+LEAST_REPLICATIONS = 5
 
 
 def check_limits(scenario: Scenario) -> None:
@@ -53,4 +53,4 @@ def _events(spec: Specification, estimate: RateEstimate) -> float:
         return 0  # An overload is simulated only briefly.
     seconds = (run.warmup or 0) + (spec.fixed_duration or LEAST_BUCKETS * (run.interval or 0))
     surges = sum(spec.surge_of(event) * estimate.flows[event.surge].work for event in spec.events if event.surge)
-    return (estimate.work_rate * seconds + surges) * (run.replications or _LEAST_REPLICATIONS)
+    return (estimate.work_rate * seconds + surges) * (run.replications or LEAST_REPLICATIONS)

@@ -23,7 +23,7 @@ Pair = tuple[Summary, Summary]
 
 def simulate_pairs(runner: StudyRunner, pairs: Sequence[tuple[Task, Task]]) -> list[Pair]:
     """Size each side by itself, then bring both to the warm-up, length and replications that suit the harder one."""
-    tasks = [replace(task, is_paired=True) for pair in pairs for task in pair]
+    tasks = [replace(task, aim="difference") for pair in pairs for task in pair]
     alone = runner.simulate("Simulating each variant", tasks)
     matched = [task for at in range(0, len(tasks), 2) for task in _matched(tasks[at : at + 2], alone[at : at + 2])]
     summaries = runner.simulate("Pairing the variants", matched)

@@ -39,7 +39,7 @@ class ReplicationRunner:
         self.engine_name, self._engine, warnings = choose_engine(engine, lambda notice: self.progress(notice, None))
         self.warnings: list[WarningRecord] = warnings
         # SimPy holds Python's lock, so more threads would only slow it.
-        self.jobs = 1 if self.engine_name == "simpy" else jobs or _cores()
+        self.jobs = 1 if self.engine_name == "simpy" else jobs or usable_cores()
         self._pool = ThreadPoolExecutor(self.jobs)
         self._stop = threading.Event()
 
@@ -108,7 +108,7 @@ def ignore_progress(activity: str, done: float | None) -> None:
     """Progress that nobody watches."""
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     """A container or a batch job may be allowed fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

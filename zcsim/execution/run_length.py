@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import takewhile
 
 from zcsim.execution.replication_runner import ReplicationRunner
@@ -15,8 +16,8 @@ from zcsim.statistics.metrics import measure
 from zcsim.statistics.rare_work import RareWork, Unseen
 from zcsim.statistics.rate_estimate import RateEstimate
 from zcsim.statistics.replication import Replication
-from zcsim.statistics.steady_state import warmup_share
-from zcsim.statistics.stopping_rule import Aim, is_answered, unmet_criteria
+from zcsim.statistics.steady_state import may_diverge, warmup_share
+from zcsim.statistics.stopping_rule import Aim, is_answered, is_futile, unmet_criteria, will_not_be_met
 from zcsim.statistics.verdicts import distorted_metrics
 from zcsim.system.build import build_system
 from zcsim.system.distributions import to_ns
@@ -174,16 +175,40 @@ class RunLengthControl:
             found = Assessment(scenario, done, is_only_look=self._is_only_look)
             unmet = unmet_criteria(scenario, found.measures, found.judge, self._aim) | self._unseen_bursts(done)
             can_grow = count > 1 and not (self._settings.replications and not self._can_lengthen(duration))
-            larger = self._size_for_rare_work(duration, done, found, unseen) if can_grow else None
+            simulation = found.concluded(unseen(duration, count), self._warnings)
+            budget = self._budget(simulation, found, unseen(duration, count))
+            left = (budget - self._spent) / max(sum(each.work for each in done), 1)
+            larger = self._size_for_rare_work(duration, count, left, found, unseen) if can_grow else None
             if unmet and can_grow and not larger:
-                larger = self._enlarged(duration, done, max(unmet.values()))
+                larger = self._enlarged(duration, count, left, max(unmet.values()))
             if not larger:
-                ended_early = self._ended_early(unmet if can_grow else self._unseen_bursts(done))
-                return found.concluded(unseen(duration, count), [*self._warnings, *ended_early])
+                simulation.warnings += self._ended_early(unmet if can_grow else self._unseen_bursts(done), budget)
+                return simulation
+            if self._aim == "screening" and self._is_long and set(simulation.verdicts.values()) == {"met"}:
+                return replace(simulation, is_provisional=True)
             duration, count = larger
 
+    @property
+    def _is_long(self) -> bool:
+        """Whether it has taken about a second. Less is not worth saving."""
+        return self._spent > 0.04 * BUDGET
+
+    def _budget(self, simulation: Simulation, found: Assessment, unseen: Unseen) -> float:
+        """Less than the whole, if that would very likely give the study that asks the same answer."""
+        done = simulation.replications
+        growth = 1 + (BUDGET - self._spent) / max(sum(each.work for each in done), 1)
+        if not self._is_long or self._unseen_bursts(done):
+            return BUDGET
+        if self._aim in ("verdict", "screening"):
+            return 0 if will_not_be_met(self._scenario, found.judge, growth) else BUDGET
+        is_open = simulation.distorted or found.withheld(unseen) or may_diverge(done, growth)
+        if self._aim == "difference" and not is_open and is_futile(self._scenario, found.measures, found.judge, growth):
+            # Its figures are shown, and near saturation those of a short run are too low.
+            return BUDGET / 4
+        return BUDGET
+
     def _size_for_rare_work(
-        self, duration: float, done: list[Replication], found: Assessment, unseen: Callable[[float, int], Unseen]
+        self, duration: float, count: int, left: float, found: Assessment, unseen: Callable[[float, int], Unseen]
     ) -> tuple[float, int] | None:
         """The least size that shows as much of the rare work as the budget can. None if no larger run would help."""
 
@@ -192,10 +217,8 @@ class RunLengthControl:
             withheld = found.withheld(missed) if self._aim != "precision" else []
             return len(withheld) + len(distorted_metrics(found.measures, missed))
 
-        count = len(done)
         if is_answered(self._scenario, found.judge, self._aim) or not (now := left_open((duration, count))):
             return None
-        left = (BUDGET - self._spent) / max(sum(each.work for each in done), 1)
         factors = takewhile(lambda factor: factor <= left, (1.5**power for power in range(1, 50)))
         if self._can_lengthen(duration):
             sizes = [(_round(min(duration * factor, YEAR)), count) for factor in factors]
@@ -210,18 +233,20 @@ class RunLengthControl:
         need = _LEAST_BURSTS * self._estimate.burst_spacing / (len(done) * done[0].window.duration_ns / 1e9)
         return {f"{_LEAST_BURSTS} bursts or changes of speed had been seen": need} if need > 1 else {}
 
-    def _ended_early(self, unmet: dict[str, float]) -> list[WarningRecord]:
-        cause = "The run ended" if self._settings.replications else "The run used up its automatic budget"
+    def _ended_early(self, unmet: dict[str, float], budget: float) -> list[WarningRecord]:
+        cause = (
+            "The run ended"
+            if self._settings.replications or budget < BUDGET
+            else "The run used up its automatic budget"
+        )
         text = f"{cause} before {', and before '.join(unmet)}. To simulate more, set run.duration and run.replications."
         return [WarningRecord("ended-early", text, "run")] if unmet else []
 
     def _can_lengthen(self, duration: float) -> bool:
         return not self._fixed_duration and duration < YEAR
 
-    def _enlarged(self, duration: float, done: list[Replication], need: float) -> tuple[float, int] | None:
-        """The next length and number of replications, or None if the budget allows no useful step."""
-        count, work = len(done), sum(each.work for each in done)
-        left = (BUDGET - self._spent) / max(work, 1)
+    def _enlarged(self, duration: float, count: int, left: float, need: float) -> tuple[float, int] | None:
+        """The next length and number of replications, or None if the budget `left`, in such runs, is too little."""
         factor = min(max(1.3 * need, 1.5), 16)
         # More replications keep the ones that are done, and alone average out what is drawn once in each.
         more = min(math.ceil(count * min(factor, 1 + left)), _MOST_REPLICATIONS)

@@ -10,6 +10,7 @@ from zcsim.inputs.distributions import percentile_rank
 from zcsim.scenario.loading import Scenario
 from zcsim.statistics.rare_work import RareWork
 from zcsim.statistics.rate_estimate import RateEstimate
+from zcsim.statistics.verdicts import split_metric
 from zcsim.system.offered import offered_loads
 
 _REPLICATIONS = 8
@@ -70,8 +71,8 @@ class ShortRun(RunLengthControl):
         rates = dict(zip(estimate.flows, estimate.rates, strict=True))
         seconds = [_LEAST_WORK / estimate.work_rate]
         for metric in [goal.metric for goal in self._scenario.goals] or [f"workloads.{name}." for name in rates]:
-            kind, name, rest = [*metric.split(".", 2), "", ""][:3]
-            if kind == "workloads":
+            name, rest = split_metric(metric)
+            if name:
                 rank = percentile_rank(rest.removeprefix("latency.")) or 0.5
                 seconds.append(max(_BEYOND_A_PERCENTILE / min(rank, 1 - rank), _LEAST_TRANSACTIONS) / rates[name])
         return estimate.within(max(max(seconds) / count, estimate.least_duration()), run_length.BUDGET / 10 / count)

@@ -33,6 +33,8 @@ class Simulation:
     warnings: list[WarningRecord] = field(default_factory=list)
     seem_met: set[Goal] = field(default_factory=set)
     """The goals that are met, and the close calls whose figure is on the right side of the limit."""
+    is_provisional: bool = False
+    """Whether a screening ended with its goals met, before it had seen enough slow transactions to be trusted."""
 
 
 class Assessment:

@@ -36,7 +36,6 @@ class Task:
     aim: Aim = "both"
     adjustments: Mapping[str, Any] = field(default_factory=dict)
     """What the study itself changes after the settings, such as the length of the run."""
-    is_paired: bool = False
     has_looked: bool = False
     """Whether its fixed size comes from a run that chose its own, and so has already looked at the goals."""
     draw: Mapping[str, float] | None = None
@@ -52,7 +51,7 @@ class Task:
 
     def key(self, scenario: Scenario) -> str:
         """A fingerprint of everything in this task that its summary depends on, given its own scenario."""
-        inputs = scenario.written.tree, scenario.digests, self.settings, self.aim, self.is_paired, self.has_looked
+        inputs = scenario.written.tree, scenario.digests, self.settings, self.aim, self.has_looked
         return hashlib.sha256(ascii((*inputs, self.draw)).encode()).hexdigest()
 
     def job(self, key: str) -> "Job":
@@ -63,7 +62,7 @@ class Task:
             raise InputError(cause, "Run the command again.", Place(scenario.written.name))
         unadjusted = self.base.changed(self.settings, self.origin) if self.adjustments and self.settings else scenario
         settings = {path: in_base_units(unadjusted, path, given) for path, given in self.settings.items()}
-        return Job(scenario, settings, self.aim, self.is_paired, self.has_looked, self.draw)
+        return Job(scenario, settings, self.aim, self.has_looked, self.draw)
 
 
 class Summary(Part):
@@ -79,6 +78,7 @@ class Summary(Part):
     """For a paired task, each metric that has a sound interval, with each replication left out in turn."""
     seem_met: list[bool] = []
     """Whether each goal is met or, if that is too close to call, whether its figure meets it."""
+    is_provisional: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,6 @@ class Job:
     settings: dict[str, Any]
     """In base units."""
     aim: Aim
-    is_paired: bool
     has_looked: bool
     draw: Mapping[str, float] | None = None
 
@@ -105,8 +104,9 @@ class Job:
             assumptions=assumptions(scenario) if is_described else [],
             digests=scenario.digests,
             unscaled_on=_unscaled_on(scenario),
-            without_each=_without_each(simulation) if self.is_paired else {},
+            without_each=_without_each(simulation) if self.aim == "difference" else {},
             seem_met=[goal in simulation.seem_met for goal in scenario.goals],
+            is_provisional=simulation.is_provisional,
         )
 
 

@@ -9,11 +9,15 @@ from zcsim.inputs.quantities import FRACTION
 from zcsim.inputs.warnings import WarningRecord
 from zcsim.scenario.assumptions import adapter_users, assumptions, provenance_of_inputs
 from zcsim.scenario.loading import Scenario
+from zcsim.scenario.metrics import is_latency_figure
 from zcsim.scenario.warnings import scenario_warnings
 from zcsim.statistics.economics import mixes_keys, optional_adapters
+from zcsim.statistics.verdicts import by_utilization
+from zcsim.system.flows import flows
 
 _BUSY = 0.5
 _NEARLY_FULL = 0.8
+_SATURATED = 0.98
 
 
 def simulation_warnings(scenario: Scenario, simulation: Simulation) -> list[WarningRecord]:
@@ -22,6 +26,7 @@ def simulation_warnings(scenario: Scenario, simulation: Simulation) -> list[Warn
         *_no_answer(simulation),
         *scenario_warnings(scenario),
         *simulation.warnings,
+        *_saturation(scenario, simulation),
         *retry_warnings(scenario),
         *_too_little_data(scenario, simulation),
         *_lost_traffic(scenario, simulation),
@@ -47,6 +52,19 @@ def _no_answer(simulation: Simulation) -> Iterator[WarningRecord]:
         yield WarningRecord("one-replication", text, "run.replications")
 
 
+def _saturation(scenario: Scenario, simulation: Simulation) -> Iterator[WarningRecord]:
+    """Only arrivals that never slow down, and are never turned away, can build a backlog without limit."""
+    busy = {name: each.value for name, each in simulation.measures.items()}
+    busiest = by_utilization(busy)[0]
+    is_steady = not (simulation.overload or scenario.spec.is_transient)
+    if is_steady and busy[busiest] >= _SATURATED and all(flow.is_unbounded for flow in flows(scenario).values()):
+        text = (
+            f"The system is at its limit: {busiest} is {FRACTION.show(busy[busiest])}. Queues then take a very long "
+            "time to build up, so the true latencies may be far higher than their intervals say."
+        )
+        yield WarningRecord("saturated", text, busiest)
+
+
 def _too_little_data(scenario: Scenario, simulation: Simulation) -> Iterator[WarningRecord]:
     wants_intervals = len(simulation.replications) > 1
     # Where everything is lost there are no latencies, however long the run.
@@ -58,7 +76,7 @@ def _too_little_data(scenario: Scenario, simulation: Simulation) -> Iterator[War
         for name, found in simulation.measures.items()
         if math.isnan(found.low if wants_intervals and not name.endswith(".latency.max") else found.value)
         and not name.startswith(("cpu_saved", "cost.", *all_lost))
-        and not (simulation.overload and name.split(".")[2:3] in (["latency"], ["stages"], ["tail"]))
+        and not (simulation.overload and is_latency_figure(name))
     ]
     if lacking:
         named = ", ".join(lacking[:3]) + (f" and {len(lacking) - 3} more" if len(lacking) > 3 else "")

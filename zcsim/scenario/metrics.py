@@ -80,3 +80,8 @@ def is_for_sale(metric: str) -> bool:
     """Whether the metric says how full IFLs or cards' engines are."""
     is_of_hardware = metric.startswith(("lpars.", "adapters.")) and metric.endswith(".utilization")
     return is_of_hardware or metric == "machine.work_utilization"
+
+
+def is_latency_figure(metric: str) -> bool:
+    """Whether it is a latency or a part of one, which only a system with a steady state has."""
+    return metric.split(".")[2:3] in (["latency"], ["stages"], ["tail"])

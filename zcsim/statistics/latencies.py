@@ -56,6 +56,12 @@ class Latencies:
             return measure
         return replace(measure, low=self._floors[self._bin_at(low)], high=self._ceilings[self._bin_at(high)])
 
+    def share_over(self, seconds: float) -> Measure:
+        """The share of the transactions that surely took longer. It has no interval if they are few."""
+        slow = with_each_left_out(self._counts[:, self._floors > seconds].sum(axis=1))
+        shares = ratio(slow, with_each_left_out(self._counts.sum(axis=1)))
+        return jackknife(shares[0], shares[1:]) if slow[0] >= _LEAST_BEYOND else Measure(shares[0])
+
     def point(self, rank: float) -> float:
         """The percentile of what was seen, however little: the mean latency in its bin."""
         at = self._bin_at(rank)

@@ -37,6 +37,12 @@ def is_diverging(replications: list[Replication], workload: int) -> bool:
     return bool((growth > 0).all(axis=0).mean() >= 0.75 and last >= _LINEAR_ENOUGH * first and growth.mean() > chance)
 
 
+def may_diverge(replications: list[Replication], growth: float) -> bool:
+    """Whether a run so many times as long would show an overload, if each backlog went on growing as it now does."""
+    growths = [_growth(replications, workload) for workload in range(len(replications[0].histograms))]
+    return any(len(steps) and steps[-1].mean() * np.sqrt(growth) > chance for steps, chance in growths)
+
+
 def is_still_building(replications: list[Replication]) -> bool:
     """Whether any backlog is far larger in the last quarter of the run than in each of the others."""
     growths = [_growth(replications, workload) for workload in range(len(replications[0].histograms))]

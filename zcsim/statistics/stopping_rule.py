@@ -1,16 +1,23 @@
 """When an automatically sized run has simulated enough."""
 
 import math
+from collections.abc import Iterator
 from typing import Literal
 
 from zcsim.inputs.quantities import FRACTION
+from zcsim.scenario.goals import Goal
 from zcsim.scenario.loading import Scenario
 from zcsim.scenario.specification import Specification
 from zcsim.statistics.intervals import Measure
 from zcsim.statistics.verdicts import Judge
 
-Aim = Literal["precision", "verdict", "both"]
-"""What is sought: the precision, leaving close goals undecided; a verdict, which one missed goal gives; or both."""
+Aim = Literal["precision", "verdict", "both", "screening", "difference"]
+"""What is sought: the precision, leaving close goals undecided; a verdict, which one missed goal gives; or both.
+
+A screening is a verdict that will be checked if it turns out to matter. A difference is both, for one side of a pair.
+"""
+
+_UNLIKELY = 0.05
 
 _FINEST = 0.004
 """The precision of an interval that is two latency bins wide. More simulation cannot settle anything closer."""
@@ -24,25 +31,48 @@ So how much slow transactions cluster is judged at p99, which has ten times the 
 
 def is_answered(scenario: Scenario, judge: Judge, aim: Aim) -> bool:
     """Whether only a verdict is sought, and a missed goal has given it."""
-    return aim == "verdict" and any(judge.verdict(goal) == "missed" for goal in scenario.goals)
+    return aim in ("verdict", "screening") and any(judge.verdict(goal) == "missed" for goal in scenario.goals)
 
 
 def unmet_criteria(scenario: Scenario, measures: dict[str, Measure], judge: Judge, aim: Aim) -> dict[str, float]:
     """What the run has yet to achieve, in words, each with roughly how many times more simulation it needs."""
     if is_answered(scenario, judge, aim):
         return {}
+    goals = _open_goals(scenario, judge) if aim != "precision" else ()
+    return _of_the_tails(scenario, measures) | {f"'{goal.text}' was decided": 3.0 for goal in goals}
+
+
+def will_not_be_met(scenario: Scenario, judge: Judge, growth: float) -> bool:
+    """Whether an undecided goal would very likely not be met by a run so many times as large."""
+    return any(judge.chance(goal, "met", growth) < _UNLIKELY for goal in _open_goals(scenario, judge))
+
+
+def is_futile(scenario: Scenario, measures: dict[str, Measure], judge: Judge, growth: float) -> bool:
+    """Whether each p99 has an interval, and a run so many times as large would very likely achieve nothing more."""
+    p99s = (measures[f"workloads.{name}.latency.p99"] for name in scenario.spec.workloads)
+    needs = _of_the_tails(scenario, measures).values()
+    chances = (judge.chance(goal, each, growth) for goal in _open_goals(scenario, judge) for each in ("met", "missed"))
+    is_out_of_reach = max(needs, default=math.inf) > growth
+    return all(math.isfinite(each.low) for each in p99s) and is_out_of_reach and sum(chances) < _UNLIKELY
+
+
+def _of_the_tails(scenario: Scenario, measures: dict[str, Measure]) -> dict[str, float]:
     unmet: dict[str, float] = {}
     for name in scenario.spec.workloads:
         if measures[f"workloads.{name}.throughput"].value or not measures[f"workloads.{name}.offered"].value:
             p99, p999 = (measures[f"workloads.{name}.latency.{each}"] for each in ("p99", "p99.9"))
             unmet |= _of_the_tail(name, p99, p999, scenario.spec)
-    for goal in scenario.goals if aim != "precision" else ():
+    return unmet
+
+
+def _open_goals(scenario: Scenario, judge: Judge) -> Iterator[Goal]:
+    """Those that more simulation may decide."""
+    for goal in scenario.goals:
         found = judge.measure(goal)
         can_improve = not found.precision <= _FINEST and not goal.metric.endswith(".latency.max")
         is_unknowable = math.isnan(found.value) and goal.metric.startswith(("cpu_saved", "cost."))
         if judge.verdict(goal) == "undecided" and can_improve and not is_unknowable:
-            unmet[f"'{goal.text}' was decided"] = 3.0
-    return unmet
+            yield goal
 
 
 def _of_the_tail(name: str, p99: Measure, p999: Measure, spec: Specification) -> dict[str, float]:

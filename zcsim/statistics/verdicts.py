@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
+from statistics import NormalDist
 from typing import Literal
 
 from zcsim.inputs.distributions import percentile_rank
@@ -39,7 +40,7 @@ class Judge:
 
     def measure(self, goal: Goal) -> Measure:
         """The goal's figure with its 95% interval."""
-        workload, name = _split(goal.metric)
+        workload, name = split_metric(goal.metric)
         if not (name.startswith("latency.") and any(self._lost(workload))):
             return self._measures[goal.metric]
         rank = _rank(name)
@@ -47,16 +48,35 @@ class Judge:
 
     def verdict(self, goal: Goal, unseen: Unseen | None = None) -> Verdict:
         """The verdict that allows for repeated looks and, if it is given, for work that the run may have missed."""
-        found, (workload, name) = self.measure(goal), _split(goal.metric)
-        plain = judge(goal, found)
+        found, (workload, name) = self.measure(goal), split_metric(goal.metric)
+        plain, rank = judge(goal, found), _rank(name)
+        if rank and math.isnan(found.low):
+            return self._by_share_over_limit(goal, workload, rank)
         if plain == "undecided" or name == "latency.max" or math.isinf(found.low):
             return plain
-        if rank := _rank(name):
-            return judge(goal, self._wider_percentile(goal, workload, rank, unseen))
+        if rank:
+            wider = self._wider_percentile(goal, workload, rank, unseen)
+            return self._by_share_over_limit(goal, workload, rank) if math.isnan(wider.low) else judge(goal, wider)
         extra = (self._widening - 1) * max(found.high - found.value, found.value - found.low)
         below, above = self._allowance(goal, unseen) if unseen and unseen.missed else (0, 0)
         wider = Measure(found.value, found.low - extra - below, found.high + extra + above)
         return judge(goal, within_bounds(goal.metric, self._units[goal.metric], wider))
+
+    def chance(self, goal: Goal, verdict: Verdict, growth: float) -> float:
+        """The chance of this verdict once the run has grown so many times. Clinical trials call it predictive power."""
+        found, t = self.measure(goal), t_quantile(len(self._replications))
+        error = (found.high - found.low) / 2 / t
+        if not (0 < error < math.inf and growth > 1):
+            return 1.0
+        lead = abs(goal.limit - found.value) / error * (1 if goal.holds_at(found.value) == (verdict == "met") else -1)
+        return NormalDist(0, math.sqrt(1 - 1 / growth)).cdf(lead - t * self._widening / math.sqrt(growth))
+
+    def _by_share_over_limit(self, goal: Goal, workload: str, rank: float) -> Verdict:
+        """Near saturation p99 has no interval, yet far more than 1% of the transactions may plainly be too slow."""
+        if not goal.comparison.startswith("<"):
+            return "undecided"
+        share = self._with_lost(workload).share_over(goal.limit)
+        return "missed" if share.value - self._widening * (share.value - share.low) > 1 - rank else "undecided"
 
     def _wider_percentile(self, goal: Goal, workload: str, rank: float, unseen: Unseen | None) -> Measure:
         """If another 0.5% of the transactions could be too slow, p99 is judged on p99.5."""
@@ -70,7 +90,11 @@ class Judge:
 
     def _allowance(self, goal: Goal, unseen: Unseen) -> tuple[float, float]:
         """How far below and above its interval a figure that is not a percentile could lie."""
-        (workload, name), value, unit = _split(goal.metric), self._measures[goal.metric].value, self._units[goal.metric]
+        (workload, name), value, unit = (
+            split_metric(goal.metric),
+            self._measures[goal.metric].value,
+            self._units[goal.metric],
+        )
         spec, busy = self._scenario.spec, unseen.utilization(workload)
         if not workload:
             scales = {"fraction": 1, "IFL": max(lpar.ifls for lpar in spec.lpars.values())}
@@ -124,7 +148,7 @@ def distorted_metrics(measures: dict[str, Measure], unseen: Unseen) -> set[str]:
     is_busier = unseen.utilization() > 0.01
 
     def is_distorted(metric: str) -> bool:
-        workload, name = _split(metric)
+        workload, name = split_metric(metric)
         if rank := _rank(name):
             return unseen.delayed_share(workload, 3 * measures[metric].value) > (1 - rank) / 4
         if name.startswith(("latency.mean", "stages.", "tail.")):
@@ -134,7 +158,7 @@ def distorted_metrics(measures: dict[str, Measure], unseen: Unseen) -> set[str]:
     return set(filter(is_distorted, measures))
 
 
-def _split(metric: str) -> tuple[str, str]:
+def split_metric(metric: str) -> tuple[str, str]:
     """A metric's workload and the rest of its name. Both are empty if it is not a workload's."""
     kind, workload, name = [*metric.split(".", 2), "", ""][:3]
     return (workload, name) if kind == "workloads" else ("", "")

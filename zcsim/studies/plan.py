@@ -21,6 +21,7 @@ from zcsim.scenario.metrics import is_for_sale, metric_units
 from zcsim.scenario.paths import spelled_path
 from zcsim.scenario.values import Span, parse_ends, span_of
 from zcsim.statistics.economics import total_price
+from zcsim.statistics.stopping_rule import Aim
 from zcsim.studies.sizing import adapters_down, check_plannable, check_traces, leaves_adapters, parse_share
 from zcsim.system.offered import offered_loads
 
@@ -79,19 +80,24 @@ class Plan:
         is_short = span.is_whole and span.high - span.low < SCANNED
         scan = span.spread(SCANNED, log=not is_short and 0 < 10 * span.low <= span.high)
         self._try(runner, "Scanning the range", [span.low, *map(self._rounded, scan[1:-1]), span.high])
-        for _ in range(_MOST_HALVINGS):
-            if (middle := self._next_value()) is None:
-                break
-            self._try(runner, "Refining the answer", [middle])
-        return self._result(runner)
+        halvings = 0
+        while True:
+            middle, good = self._next_value(), self._split()[1]
+            if middle is not None and halvings < _MOST_HALVINGS:
+                self._try(runner, "Refining the answer", [middle])
+                halvings += 1
+            elif good is not None and (summary := self._tried[good]) and summary.is_provisional:
+                self._try(runner, "Checking the answer", [good], "verdict")
+            else:
+                return self._result(runner)
 
     def _rounded(self, value: float) -> float:
         """A value that a person would write, unless the range is too narrow for that."""
         rounded = round(value) if self._span.is_whole else float(f"{value:.3g}")
         return rounded if self._span.low <= rounded <= self._span.high else value
 
-    def _task(self, value: float) -> Task | None:
-        task = Task(self._scenario, {self._path: self._span.written(value)}, self._origin, aim="verdict")
+    def _task(self, value: float, aim: Aim = "screening") -> Task | None:
+        task = Task(self._scenario, {self._path: self._span.written(value)}, self._origin, aim)
         if self._survive and not leaves_adapters(task.scenario(), self._survive):
             return None
         down = adapters_down(task.scenario(), self._survive) if self._survive else {}
@@ -103,8 +109,8 @@ class Plan:
         spec, limit = task.scenario().spec, FRACTION.write(self._max_utilization)
         return {"goals": [*spec.goals, *(f"{name} <= {limit}" for name in metric_units(spec) if is_for_sale(name))]}
 
-    def _try(self, runner: StudyRunner, activity: str, values: list[float]) -> None:
-        tasks = {value: task for value in values if (task := self._task(value))}
+    def _try(self, runner: StudyRunner, activity: str, values: list[float], aim: Aim = "screening") -> None:
+        tasks = {value: task for value in values if (task := self._task(value, aim))}
         self._tried |= dict.fromkeys(values) | dict(
             zip(tasks, runner.simulate(activity, [*tasks.values()]), strict=True)
         )
@@ -178,8 +184,8 @@ class Plan:
                 "Keep to values that were tried."
             )
             yield WarningRecord("not-monotonic", text, self._path)
-        if any(point and point.verdict == "missed" for point in map(self._point, self._tried)):
-            text = "Values that miss a goal are simulated only briefly, so their figures are rough or unknown."
+        if any(each and (each.is_provisional or each.point.verdict == "missed") for each in self._tried.values()):
+            text = "Values other than the answer may be simulated only briefly, so their figures are rough or unknown."
             yield WarningRecord("rough-figures", text)
         if good is not None and (point := self._point(good)) and total(point, "workloads", "rejected"):
             text = "Some transactions are rejected at the answer, and the goals allow it."

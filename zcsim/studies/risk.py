@@ -14,6 +14,7 @@ from zcsim.results.risk import GoalChance, MetricRange, RiskResult
 from zcsim.scenario.draws import uncertain_inputs
 from zcsim.scenario.goals import Goal
 from zcsim.scenario.loading import Scenario
+from zcsim.scenario.metrics import is_latency_figure
 from zcsim.statistics.chances import least_chance
 from zcsim.studies.sampling import Sample, for_the_study, highest_offered, loaded_by, ratio_to_limit
 from zcsim.studies.sizing import check_traces
@@ -98,7 +99,7 @@ def _overload(point: Point, task: Task) -> float:
 
 def _range(metric: str, points: Sequence[Point]) -> MetricRange:
     """An overloaded draw is infinitely slow. A figure that is unknown in many draws has no range."""
-    is_time = metric.split(".")[2:3] in (["latency"], ["stages"], ["tail"])
+    is_time = is_latency_figure(metric)
     values = [math.inf if is_time and each.status == "overloaded" else each.estimates[metric].value for each in points]
     known = [value for value in values if value is not None]
     ends = [math.nan] * 3

@@ -50,7 +50,7 @@ class Sensitivity:
         return task if value != each.value else None
 
     def run(self, runner: StudyRunner) -> SensitivityResult:
-        unchanged = Task(self._scenario, {}, self._origin, is_paired=True)
+        unchanged = Task(self._scenario, {}, self._origin, aim="difference")
         pairs = simulate_pairs(runner, [(unchanged, task) for task in self._tasks.values()])
         (base,) = runner.simulate("Simulating the base", [unchanged])
         variants = {key: self._judged(pair, base.point) for key, pair in zip(self._tasks, pairs, strict=True)}

@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import secrets
 import threading
 import time
@@ -11,12 +10,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
+from zcsim.execution.replication_runner import usable_cores
 from zcsim.inputs.errors import InputError
 from zcsim.output.document import Document
 from zcsim.results.base import Result
 from zcsim.web import limits
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = usable_cores()
 FAULT = "This is a fault in zcsim. The window in which it was started has the details."
 STARTING = "The engine is starting. The first time on a computer, that takes a minute or two"
 

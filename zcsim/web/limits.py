@@ -1,5 +1,6 @@
 """What visitors may ask of the server. docs/web.md states each of these."""
 
+from zcsim.execution.limits import LEAST_REPLICATIONS
 from zcsim.inputs.records import error_at
 from zcsim.scenario.loading import Scenario
 from zcsim.statistics.rate_estimate import RateEstimate
@@ -28,7 +29,6 @@ IDLE_SECONDS_WHEN_FULL = 600
 
 TOO_LARGE = f"That is over the limit of {MOST_UPLOAD_BYTES // 10**6} MB at a time. Pack a log as .gz, or cut it."
 
-_LEAST_REPLICATIONS = 5
 _ELSEWHERE = "The zcsim command has no such limit."
 
 
@@ -36,7 +36,7 @@ def check_size(scenario: Scenario) -> None:
     """Refuse, without simulating, a scenario that would take more than its share of the time or the memory."""
     spec = scenario.spec
     seconds = (spec.run.warmup or 0) + (spec.fixed_duration or 0)
-    replications = spec.run.replications or _LEAST_REPLICATIONS
+    replications = spec.run.replications or LEAST_REPLICATIONS
     events = RateEstimate(scenario).work_rate * seconds * replications
     shorter = "Shorten run.duration or, of a log, take only the busiest part ('busiest: 1h')."
     buckets = len(spec.workloads) * (spec.fixed_duration or 0) / spec.run.interval if spec.run.interval else 0
