@@ -65,6 +65,7 @@ def test_written_text_reads_back_as_text(text):
         ("{a: 1, 5}", {"a": 1, "5": None}),
         ("%note\n---\na: 1", {"a": 1}),
         ("a: &web.größe 1\nb: [*web.größe, &joe's 2, *joe's]", {"a": 1, "b": [1, 2, 2]}),
+        ("a: &x{n: 1}\nb: [*x, 'R &D[1]']", {"a": {"n": 1}, "b": [{"n": 1}, "R &D[1]"]}),
         ("a: &x 1\nb: &x 2\nc: *x", {"a": 1, "b": 2, "c": 2}),
         ("a: R &D.x *é\nb: '*.x:]'", {"a": "R &D.x *é", "b": "*.x:]"}),
         ("a: &a {x: 1}\nb: {y: 2, <<: [*a, {x: 3, y: 3}]}", {"a": {"x": 1}, "b": {"x": 1, "y": 2}}),

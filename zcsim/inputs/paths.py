@@ -35,7 +35,8 @@ def children(node: object) -> Iterable[tuple[str, Any]]:
         return node.items()
     if isinstance(node, list | tuple):
         return zip(map(str, count()), node, strict=False)
-    return [(key, getattr(node, name)) for key, name in fields_by_key(type(node)).items()]
+    kind: type = type(node)
+    return [(key, getattr(node, name)) for key, name in fields_by_key(kind).items()]
 
 
 @cache

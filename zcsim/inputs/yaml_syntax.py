@@ -27,14 +27,14 @@ _FIXES = {"\t": "Replace the tab with spaces.", "\\": "Write paths with / in pla
 
 # libyaml has the syntax of YAML 1.1. What it would refuse of 1.2 goes through it as letters, and is then put back.
 _MASK = "zcsimMask"
-_MASKED = re.compile(rf"{_MASK}([0-9a-f]+)_")
+_MASKED = re.compile(rf"{_MASK}(?:([0-9a-f]+)_|_ )")
 _IN_ANCHOR = rf"""[^ \t\n{_SEPARATORS},\[\]{{}}'"\\:] | :(?=\S) | (?<=\w)'(?=\w)"""
 _TO_MASK = re.compile(
     rf"""
       ["'\]}}] [ \n]* :  |  \\\\                                    # to pass over: JSON's colon, and \\
     | ( :(?=[,?\[\]{{}}])  |  (?<=[ \n,\[]) :(?=\S) )               # a colon that is text, as in [a:] and [::1]
     | ( \\u [dD][89a-fA-F] [0-9a-fA-F]{{2}} )                       # half of an emoji, as JSON writes it
-    | (?<=[:-][ ]) [&*] ( (?: {_IN_ANCHOR} | : )+ )                 # an anchor or an alias, as a value
+    | (?<=:[ ]) [&*] ( (?: {_IN_ANCHOR} | : )+ )                    # an anchor or an alias, as a value
     | (?<![^\s,\[{{]) [&*] ( (?: {_IN_ANCHOR} )+ )                  # ... or anywhere else
     | (?<=[:-][ ]) [|>] [-+]? \n [ \n]* [ ] ( \t )                   # a tab that begins a block of text
     | ( {_MASK} )
@@ -102,12 +102,13 @@ def _compose(events: Iterator[Any], lines: Sequence[int], name: str) -> Parsed:
     roots: list[Node] = []
     items, outer = roots, list[list[Node]]()
     for event in events:
-        line = lines[event.start_mark.line]
+        start, end = event.start_mark, event.end_mark
+        line = lines[start.line]
         node: Node
         if isinstance(event, ScalarEvent):
             text = _unmasked(event.value, event.style) if _MASK in event.value else event.value
             tag = None if event.implicit[0] or event.tag == "!" else event.tag or "tag:yaml.org,2002:str"
-            node = Scalar(text, line, tag, not event.style, event.start_mark.index, event.end_mark.index)
+            node = Scalar(text, line, tag, not event.style, start.index, end.index)
             items.append(node)
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(outer) > DEEPEST_NESTING:
@@ -128,7 +129,7 @@ def _compose(events: Iterator[Any], lines: Sequence[int], name: str) -> Parsed:
                 parsed.is_1_1 = event.version == (1, 1)
             continue
         if event.anchor:
-            anchors[event.anchor] = node
+            anchors[event.anchor.removesuffix(f"{_MASK}_")] = node
     parsed.root = roots[0] if roots else None
     return parsed
 
@@ -152,19 +153,22 @@ def _indent_to_column(match: re.Match[str]) -> str:
 
 def _masked(match: re.Match[str]) -> str:
     part = match[match.lastindex] if match.lastindex else ""
-    return match[0].removesuffix(part) + _NOT_LETTERS.sub(lambda odd: f"{_MASK}{odd[0].encode().hex()}_", part)
+    letters = _NOT_LETTERS.sub(lambda odd: f"{_MASK}{odd[0].encode().hex()}_", part)
+    # libyaml needs a space between an anchor and a bracket.
+    space = f"{_MASK}_ " if match[0][0] == "&" and match.string.startswith(("[", "{"), match.end()) else ""
+    return match[0].removesuffix(part) + letters + space
 
 
 def _unmasked(text: str, style: str | None) -> str:
     def original(match: re.Match[str]) -> str:
-        written = bytes.fromhex(match[1]).decode()
+        written = bytes.fromhex(match[1] or "").decode()
         return chr(int(written[2:], 16)) if style == '"' and written.startswith("\\u") else written
 
     return _MASKED.sub(original, text)
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, lines: Sequence[int], name: str) -> InputError:
-    line, first_line = (mark and lines[mark.line] for mark in (error.problem_mark, error.context_mark))
+    line, first_line = (lines[mark.line] if mark else None for mark in (error.problem_mark, error.context_mark))
     cause = f"this is not valid YAML ({error.problem})"
     if first_line and first_line != line:
         cause += f", in what begins on line {first_line}"
