@@ -36,7 +36,7 @@ _TO_MASK = re.compile(
     | ( \\u [dD][89a-fA-F] [0-9a-fA-F]{{2}} )                       # half of an emoji, as JSON writes it
     | (?<=:[ ]) [&*] ( (?: {_IN_ANCHOR} | : )+ )                    # an anchor or an alias, as a value
     | (?<![^\s,\[{{]) [&*] ( (?: {_IN_ANCHOR} )+ )                  # ... or anywhere else
-    | (?<=[:-][ ]) [|>] [-+]? \n [ \n]* [ ] ( \t )                   # a tab that begins a block of text
+    | (?<=[:-][ ]) [|>] [-+]? \n [ \n]* [ ] ( \t )                 # a tab that begins a block of text
     | ( {_MASK} )
     """,
     re.VERBOSE,
@@ -143,7 +143,7 @@ def _anchored(anchors: dict[str, Node], anchor: str, place: Place) -> Node:
 
 def _for_libyaml(text: str) -> str:
     text = _UNKNOWN_DIRECTIVE.sub(r"\1#", text)
-    return _TO_MASK.sub(_masked, _AFTER_SEPARATOR.sub(_indent_to_column, text))
+    return _AFTER_SEPARATOR.sub(_indent_to_column, _TO_MASK.sub(_masked, text))
 
 
 def _indent_to_column(match: re.Match[str]) -> str:
