@@ -22,22 +22,22 @@ LEAST_REPLICATIONS = 5
 
 def check_limits(scenario: Scenario) -> None:
     """Judged from means, without simulating."""
-    estimate = RateEstimate(scenario)
+    estimate, longest = RateEstimate(scenario), scenario.spec.fixed_duration or YEAR
     for name, flow in estimate.flows.items():
-        for error in _errors(scenario.spec, name, flow):
+        for error in _errors(scenario.spec, name, flow, longest):
             raise scenario.written.locate(error)
     if (events := _events(scenario.spec, estimate)) > MOST_EVENTS:
         cause = f"this would take days or more: some {events:.0e} events, over the limit of {MOST_EVENTS:.0e}"
         raise scenario.written.locate(error_at("run", cause, "Check the units, or simulate less time."))
 
 
-def _errors(spec: Specification, name: str, flow: Flow) -> Iterator[InputError]:
+def _errors(spec: Specification, name: str, flow: Flow, longest: float) -> Iterator[InputError]:
     workload, steps = spec.workloads[name], f"workloads.{name}.steps"
     if not flow.is_open and flow.latency + mean_of(workload.arrivals.think or 0.0) < _CLOCK_TICK:
         cause = "this closed loop takes no time, so its clients would send without end"
         yield error_at(f"workloads.{name}.arrivals", cause, "Give a 'think' time, or a step that takes time.")
     # A backlog for a resource is an overload, and is reported as one. No hardware would shorten a wait.
-    wait = min(sum(demand.wait for demand in flow.demands.values()), spec.fixed_duration or YEAR)
+    wait = min(sum(demand.wait for demand in flow.demands.values()), longest)
     if flow.is_open and flow.is_unbounded and flow.rate * wait > MOST_IN_FLIGHT:
         cause = f"these waits would put over the limit of {MOST_IN_FLIGHT:,} transactions in flight"
         yield error_at(steps, cause, "Check the units of the waits and the rate, or set max_connections.")

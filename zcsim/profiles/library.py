@@ -1,12 +1,12 @@
 """Finding and reading profiles, bundled or the user's own."""
 
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from pathlib import Path
 from typing import TypeVar, cast
 
-from zcsim.inputs.documents import read_yaml
+from zcsim.inputs.documents import MOST_YAML_BYTES, read_yaml
 from zcsim.inputs.errors import InputError, Place, quote, suggest
-from zcsim.inputs.files import is_file, named_file
+from zcsim.inputs.files import is_file, named_file, read_text
 from zcsim.inputs.records import validate
 from zcsim.profiles.records import AdapterProfile, MachineProfile, OverheadFigures, Profile, check_version
 
@@ -67,7 +67,9 @@ def profile_files(kind: type[_P], path: Path) -> list[Path]:
 def _lineage(kind: type[_P], path: Path) -> dict[Path, _P]:
     lineage: dict[Path, _P] = {}
     while True:
-        profile, base_place = _read_bundled(kind, path) if is_bundled(path) else _read(kind, path)
+        profile, base_place = (
+            _read_bundled(kind, path) if is_bundled(path) else _read_once(kind, path, read_text(path, MOST_YAML_BYTES))
+        )
         lineage[path] = cast(_P, profile)
         if profile.base is None:
             return lineage
@@ -86,6 +88,12 @@ def _read(kind: type[Profile], path: Path) -> tuple[Profile, Place]:
 
 
 _read_bundled = cache(_read)
+
+
+@lru_cache(maxsize=8)
+def _read_once(kind: type[Profile], path: Path, text: str) -> tuple[Profile, Place]:
+    """The text is there so that a changed file is read again."""
+    return _read(kind, path)
 
 
 def _overlay(base: _P, profile: _P) -> _P:

@@ -52,7 +52,7 @@ class RateStep(Record):
 
 
 Profile = Annotated[
-    Annotated[Annotated[tuple[RateStep, ...], Field(min_length=1)], Tag("<list>")]
+    Annotated[Annotated[tuple[RateStep, ...], Field(min_length=1, fail_fast=True)], Tag("<list>")]
     | Annotated[LoadedFile, Tag("<file>")],
     Discriminator(lambda value: "<list>" if isinstance(value, list | tuple | dict) else "<file>"),
 ]

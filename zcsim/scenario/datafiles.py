@@ -14,7 +14,7 @@ from zcsim.inputs.columns import DataFile, Start
 from zcsim.inputs.documents import Document
 from zcsim.inputs.errors import InputError
 from zcsim.inputs.files import named_file
-from zcsim.inputs.paths import children, descendants, join
+from zcsim.inputs.paths import SINGLE_VALUES, children, descendants, inside, join
 from zcsim.inputs.quantities import TIME
 from zcsim.inputs.traffic.options import ArrivalOptions, FileOptions, SampleOptions
 from zcsim.inputs.traffic.rates import read_rates
@@ -94,10 +94,12 @@ def _read_once(read: Callable[[Path, _O], DataFile], file: Path, options: _O) ->
     return data
 
 
-def _files(spec: Specification) -> Iterator[tuple[str, object, DataFile]]:
-    """Each file, with its key and the record that holds it."""
-    for path, node in descendants(spec):
-        yield from ((join(path, key), node, data) for key, data in children(node) if isinstance(data, DataFile))
+def _files(node: object, path: str = "") -> Iterator[tuple[str, object, DataFile]]:
+    """Each file in a record, with its key and the record that holds it."""
+    held = [(key, child) for key, child in children(node) if not isinstance(child, SINGLE_VALUES)]
+    yield from ((join(path, key), node, data) for key, data in held if isinstance(data, DataFile))
+    for key, child in held:
+        yield from _files(child, inside(path, key))
 
 
 def files_read(spec: Specification) -> list[FileRead]:

@@ -86,11 +86,11 @@ class Specification(Record):
     """Groups of identical Linux guests, by name."""
     workloads: Annotated[dict[Name, Workload], Field(min_length=1)]
     """The work, by name."""
-    events: tuple[Event, ...] = ()
+    events: Annotated[tuple[Event, ...], Field(fail_fast=True)] = ()
     """Failures and surges."""
     uncertain: dict[str, Range] = {}
     """The 90% range of inputs, by path: `20%`, `1ms..3ms` or `none`."""
-    goals: tuple[str, ...] = ()
+    goals: Annotated[tuple[str, ...], Field(fail_fast=True)] = ()
     """What must hold, such as `workloads.https.latency.p99 < 15ms`."""
     prices: Prices | None = None
     """What an IFL and an adapter cost, for the `cost` metrics."""

@@ -19,7 +19,7 @@ DEEPEST_STEPS = 8
 Via = Literal["software", "cpacf", "adapter"]
 PLACE_OF_KEY: dict[Key | None, Via] = {"secure": "adapter", "protected": "cpacf"}
 GuestsName = Annotated[Name | None, name_under("guests")]
-Steps = Annotated[tuple["Step", ...], Field(min_length=1)]
+Steps = Annotated[tuple["Step", ...], Field(min_length=1, fail_fast=True)]
 
 
 class Step(Record):
@@ -98,7 +98,8 @@ def walk(steps: tuple[Step, ...], path: str, guests: str = "") -> Iterator[tuple
     for index, step in enumerate(steps):
         here = step.guests or guests
         yield f"{path}.{index}", step, here
-        yield from walk(step.inner, f"{path}.{index}.{step.inner_key}", here)
+        if step.inner:
+            yield from walk(step.inner, f"{path}.{index}.{step.inner_key}", here)
 
 
 def _check_no_weights(steps: tuple[Step, ...]) -> None:

@@ -1,5 +1,6 @@
 """Showing what a scenario resolves to, without simulating it."""
 
+from functools import cache
 from pathlib import Path
 
 from zcsim.execution.limits import check_limits
@@ -22,9 +23,10 @@ def check(scenario: Scenario) -> CheckResult:
     loads, tree = offered_loads(scenario), scenario.resolved()
     overloaded = [metric for metric, load in loads.items() if load.is_too_much]
     known = scenario.borrowed.provenance | provenance_of_inputs(scenario)
+    written = {path.lower() for path, value in descendants(scenario.written.tree) if value is not None}
     return CheckResult(
         values=[
-            ResolvedValue(path=path, value=value, origin=_origin(scenario, known, path))
+            ResolvedValue(path=path, value=value, origin=_origin(scenario, written, known, path))
             for path, value in descendants(tree)
             if not isinstance(value, dict | list)
         ],
@@ -61,14 +63,20 @@ def _overload(metric: str, least: float) -> WarningRecord:
     )
 
 
-def _origin(scenario: Scenario, known: dict[str, Provenance], path: str) -> str:
+@cache
+def _file_name(file: str) -> str:
+    return Path(file).name
+
+
+def _origin(scenario: Scenario, written: set[str], known: dict[str, Provenance], path: str) -> str:
     # The keys under `uncertain` have dots of their own, and none has a default.
-    if scenario.written.has(path) or path.startswith("uncertain."):
+    if path.lower() in written or path.startswith("uncertain."):
         place = scenario.written.place(path)
         if not place.line:
             return place.file
-        return f"{Path(place.file).name}, line {place.line}"
-    provenance = next((each for figure, each in known.items() if f"{path}.".startswith(f"{figure}.")), None)
-    if provenance:
+        return f"{_file_name(place.file)}, line {place.line}"
+    while path and path not in known:
+        path = path.rpartition(".")[0]
+    if provenance := known.get(path):
         return f"{f'profile {provenance.profile}' if provenance.profile else 'default'} ({provenance.basis})"
     return "default"

@@ -49,10 +49,11 @@ class Flow:
 
 
 def flows(scenario: Scenario) -> dict[str, Flow]:
-    return {name: _flow(scenario, name) for name in scenario.spec.workloads}
+    longest = scenario.spec.fixed_duration or YEAR
+    return {name: _flow(scenario, name, longest) for name in scenario.spec.workloads}
 
 
-def _flow(scenario: Scenario, name: str) -> Flow:
+def _flow(scenario: Scenario, name: str, longest: float) -> Flow:
     spec, workload = scenario.spec, scenario.spec.workloads[name]
     demands: dict[str, Demand] = defaultdict(Demand)
     _add_steps(
@@ -66,7 +67,7 @@ def _flow(scenario: Scenario, name: str) -> Flow:
     if latency > YEAR:
         error = error_at(f"workloads.{name}.steps", "a transaction takes over the limit of a year", "Check the units.")
         raise scenario.written.locate(error)
-    if not has_limit and rate * min(mean_of(workload.hold), spec.fixed_duration or YEAR) > MOST_IN_FLIGHT:
+    if not has_limit and rate * min(mean_of(workload.hold), longest) > MOST_IN_FLIGHT:
         cause = f"open connections would be over the limit of {MOST_IN_FLIGHT:,}"
         raise scenario.written.locate(error_at(f"workloads.{name}.hold", cause, "Shorten it, or set max_connections."))
     # Even a closed loop piles up the attempts that its clients have given up on.
@@ -99,10 +100,11 @@ def _add_steps(
             ) * machine.overheads.handshake + step.tls.resumed * machine.overheads.resumption
             demand.cpu += times * overhead / machine.speed
         demand.wait += times * mean_of(step.wait or 0.0)
-        inner_visits = [times * odds for odds in step.odds() or [1.0] * len(step.inner)]
-        _add_steps(
-            scenario, step.inner, f"{path}.{index}.{step.inner_key}", inner_visits, step.guests or guests, demands
-        )
+        if step.inner:
+            inner_visits = [times * odds for odds in step.odds() or [1.0] * len(step.inner)]
+            _add_steps(
+                scenario, step.inner, f"{path}.{index}.{step.inner_key}", inner_visits, step.guests or guests, demands
+            )
         if route := scenario.routes.get(f"{path}.{index}"):
             time, adapters = times * _mean_time(route.taken, step), route.taken.adapters
             demand.cpu += times * machine.overheads.submit / machine.speed if adapters else time

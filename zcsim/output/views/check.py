@@ -1,6 +1,6 @@
 """A scenario's values, and the load that it asks for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 
 from zcsim.output.cells import OVERLOADED, dim, quantity
 from zcsim.output.document import Cell, Document, Headline, Section, table
@@ -8,6 +8,8 @@ from zcsim.output.views.common import scenario_of
 from zcsim.results.check import CheckResult
 from zcsim.wording.names import resource
 from zcsim.wording.settings import setting
+
+_MOST_ROWS = 500
 
 
 def view(result: CheckResult) -> Document:
@@ -23,10 +25,10 @@ def view(result: CheckResult) -> Document:
 def _values(result: CheckResult) -> Section:
     rows = [
         list(map(dim if each.origin == "default" else Cell, (each.path, setting(each.value), each.origin)))
-        for each in result.values
+        for each in result.values[:_MOST_ROWS]
         if each.value != ""
     ]
-    return Section("Values", [table(["path", "value", "from"], rows)])
+    return Section("Values", [table(["path", "value", "from"], rows), *_left_out(result.values)])
 
 
 def _steps(result: CheckResult) -> Iterator[Section]:
@@ -36,12 +38,23 @@ def _steps(result: CheckResult) -> Iterator[Section]:
         for index, step in enumerate(steps)
     ]
     if plain_steps:
-        yield Section("What the tls steps stand for", [table(["path", "step"], plain_steps, hides_headings=True)])
+        yield Section(
+            "What the tls steps stand for",
+            [table(["path", "step"], plain_steps[:_MOST_ROWS], hides_headings=True), *_left_out(plain_steps)],
+        )
     if routes := [
         [each.path, each.operation, f"{each.via} '{each.adapters}'" if each.adapters else each.via]
         for each in result.routes
     ]:
-        yield Section("Where operations run", [table(["path", "operation", "via"], routes, hides_headings=True)])
+        yield Section(
+            "Where operations run",
+            [table(["path", "operation", "via"], routes[:_MOST_ROWS], hides_headings=True), *_left_out(routes)],
+        )
+
+
+def _left_out(rows: Sized) -> list[str]:
+    more = len(rows) - _MOST_ROWS
+    return [f"There are {more:,} more. To see them all, add --format json."] if more > 0 else []
 
 
 def _load(result: CheckResult) -> Section:

@@ -83,15 +83,14 @@ def _poller(poller: Poller, path: str) -> Iterator[_Reason]:
 
 
 def _workloads(spec: Specification) -> Iterator[_Reason]:
+    counting = {each.guests for name, each in spec.workloads.items() if _counts_connections(spec, name)}
     for name, workload in spec.workloads.items():
         path = f"workloads.{name}"
         if not workload.timeout:
             yield from _changed(workload, path, ("retries",), "without a timeout.")
         if workload.arrivals.clients:
             yield from _changed(workload, path, ("balance",), "on clients, each of which stays on one guest.")
-        if not any(
-            _counts_connections(spec, each) for each in spec.workloads if spec.workloads[each].guests == workload.guests
-        ):
+        if workload.guests not in counting:
             yield from _changed(workload, path, ("hold",), "without max_connections, or a cpu_per_connection step.")
 
 
