@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
 from platformdirs import user_cache_path
 
 ROOT = Path(__file__).parent.parent
@@ -41,6 +42,12 @@ def python(*arguments, **environment):
 
 def command(*arguments, **environment):
     return python("-m", "zcsim", *arguments, **environment)
+
+
+def in_turn(*commands, times=5):
+    """The costs of each command, as a table with a row for each round."""
+    rounds = [[each() for each in commands] for _ in range(times)]
+    return [pd.DataFrame(costs) for costs in zip(*rounds, strict=True)]
 
 
 @cache

@@ -1,6 +1,5 @@
 """The time and memory of large inputs, compared with those of usual ones."""
 
-import json
 import tempfile
 from pathlib import Path
 
@@ -23,26 +22,6 @@ def compared(usual, large, most_gigabytes=None):
     yield report(f"Memory, as a multiple of its {usual.peak_bytes / 1e9:.2f} GB", [large.peak_bytes / usual.peak_bytes])
     if most_gigabytes:
         yield report("Memory in GB", [large.peak_bytes / 1e9], most=most_gigabytes)
-
-
-def system():
-    """A system of 1,000 guests in 100 groups, each with a workload, compared with one of 100 in 10"""
-    with tempfile.TemporaryDirectory() as folder:
-        yield from compared(*(command("run", _write_system(Path(folder), groups)) for groups in (10, 100)))
-
-
-def _write_system(folder, groups):
-    steps = [{"op": "rsa2048-sign"}, {"cpu": {"dist": "lognormal", "mean": "1ms", "cv": 1}}]
-    workload = {"arrivals": {"rate": "200/s"}, "steps": steps}
-    tree = {
-        "machine": "z15",
-        "adapters": {"cex": {"type": "cex7a", "count": groups // 5}},
-        "lpars": {"prod": {"ifls": groups * 2 // 5}},
-        "guests": {f"g{n}": {"count": 10} for n in range(groups)},
-        "workloads": {f"w{n}": workload | {"guests": f"g{n}"} for n in range(groups)},
-    }
-    (folder / "system.yaml").write_text(json.dumps(tree))
-    return folder / "system.yaml"
 
 
 def trace():
@@ -74,4 +53,4 @@ def points():
 
 
 if __name__ == "__main__":
-    main(__doc__, system, trace, points)
+    main(__doc__, trace, points)

@@ -13,8 +13,10 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
-from measuring import ROOT, WEB_TIER, command, main, previous_release, python, report
+import waiting
+from measuring import ROOT, WEB_TIER, command, in_turn, main, previous_release, python, report
 from queues import MM4_RATE, MM4_SERVICE, SHARED_GUESTS, mm4, three_lpars
+from yaml_files import yaml
 
 import zcsim
 
@@ -69,7 +71,7 @@ def peers():
     yield report("zcsim's speed, as a multiple of that of plain SimPy", costs["simpy"] / costs["zcsim"], least=60)
     for name in ("ciw", "salabim", "cimba"):
         yield report(f"... of {name}", costs[name] / costs["zcsim"], least=1)
-    yield report("... of a bare compiled heap loop", costs["a_heap_loop"] / costs["zcsim"])
+    yield report("... of a bare compiled heap loop", costs["a_heap_loop"] / costs["zcsim"], least=0.6)
 
 
 def _check_answers(peers):
@@ -152,7 +154,7 @@ def _timer(scenario, seconds, code):
 def length():
     """Ten times the run length, for the web tier"""
     lengths = [f"run={{warmup: 1s, duration: {seconds}s, replications: 2}}" for seconds in (1000, 10_000)]
-    short, long = _in_turn(*(partial(command, "run", WEB_TIER, "--jobs", 1, "--set", each) for each in lengths))
+    short, long = in_turn(*(partial(command, "run", WEB_TIER, "--jobs", 1, "--set", each) for each in lengths))
     yield report("Peak memory", long.peak_bytes / short.peak_bytes, most=1.1)
     costs = cpu_for_each(short=partial(transactions, WEB_TIER, 300), long=partial(transactions, WEB_TIER, 3000))
     yield report("CPU time, without start-up", 10 * costs["long"] / costs["short"], most=11)
@@ -164,7 +166,7 @@ def sweep():
     gains = [_seconds_to_sweep(1) / _seconds_to_sweep(2) for _ in range(ROUNDS)]
     yield report("Its speed on two cores, compared with one", gains, least=1.7)
     sweeping = partial(command, "sweep", WEB_TIER, *(f"--vary={path}={each}" for path, each in POLLING.items()))
-    single, one, two = _in_turn(partial(command, "run", WEB_TIER), *(partial(sweeping, "--jobs", n) for n in (1, 2)))
+    single, one, two = in_turn(partial(command, "run", WEB_TIER), *(partial(sweeping, "--jobs", n) for n in (1, 2)))
     yield report("... as a command, whose start-up takes one core", one.clock / two.clock)
     yield report("The command's time on two cores, compared with a run", two.clock / single.clock, most=5)
 
@@ -180,22 +182,10 @@ def start():
     """Start-up time, compared with a Python that only imports NumPy"""
     # OpenBLAS's threads spin at start-up, which would flatter the ratios of CPU time.
     words = [("-c", "import numpy"), ("-m", "zcsim", "--help"), ("-m", "zcsim", "check", WEB_TIER)]
-    numpy, helping, checking = _in_turn(*(partial(python, *each, OPENBLAS_NUM_THREADS="1") for each in words), times=15)
+    numpy, helping, checking = in_turn(*(partial(python, *each, OPENBLAS_NUM_THREADS="1") for each in words), times=15)
     yield report("zcsim --help", helping.cpu / numpy.cpu, most=3)
     yield report("zcsim check", checking.cpu / numpy.cpu, most=6)
-    yield report("Seconds that the first run takes beyond the second", [_compile_seconds() for _ in range(3)], most=30)
-
-
-def _compile_seconds():
-    with tempfile.TemporaryDirectory() as cache:
-        first, second = (command("run", WEB_TIER, NUMBA_CACHE_DIR=cache) for _ in range(2))
-    return first.clock - second.clock
-
-
-def _in_turn(*commands, times=5):
-    rounds = [[each() for each in commands] for _ in range(times)]
-    return [pd.DataFrame(costs) for costs in zip(*rounds, strict=True)]
 
 
 if __name__ == "__main__":
-    main(__doc__, peers, guests, machine, release, length, sweep, start)
+    main(__doc__, peers, guests, machine, release, length, sweep, start, *waiting.PARTS, yaml)

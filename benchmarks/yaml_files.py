@@ -1,4 +1,4 @@
-"""The time that `zcsim check` takes over a file just under the limit of 1 MB."""
+"""The time that `zcsim check` takes over a file just under the limit of 1 MB. A part of `speed.py`."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ import time
 from itertools import accumulate, count, takewhile
 from pathlib import Path
 
-from measuring import main, previous_release, report
+from measuring import previous_release, report
 
 ROUNDS = 3
 BYTES = 990_000
@@ -54,7 +54,3 @@ def _seconds(folder, start, item, end, answer, **environment):
     if answer not in done.stdout + done.stderr:
         sys.exit(f"zcsim check should have said '{answer}'.\n{done.stderr}")
     return seconds
-
-
-if __name__ == "__main__":
-    main(__doc__, yaml)

@@ -71,12 +71,7 @@ def run(
     `progress` is True to show it on standard error, or a function of the activity and the share of it that is done.
     `trace` names a CSV file to write a row for each transaction to.
     """
-    loaded = load(scenario)
-    check_limits(loaded)
-    if trace:
-        check_writable(Path(trace), loaded.digests)
-    with open_runner(engine, jobs, progress) as runner:
-        return running.run(loaded, runner, Path(trace) if trace else None, for_charts=True)
+    return simulate(load(scenario), engine, jobs, progress, Path(trace) if trace else None, for_charts=True)
 
 
 def sweep(
@@ -244,6 +239,23 @@ def validate(
 
 def _paths(files: Files) -> list[Path]:
     return [Path(file) for file in each_file(files)]
+
+
+def simulate(
+    scenario: Scenario,
+    engine: str,
+    jobs: int | None,
+    progress: bool | Progress,
+    trace: Path | None,
+    *,
+    for_charts: bool,
+) -> RunResult:
+    """As `run`. What only charts show takes a tenth of a short run, and a terminal has no use for it."""
+    check_limits(scenario)
+    if trace:
+        check_writable(trace, scenario.digests)
+    with open_runner(engine, jobs, progress) as runner:
+        return running.run(scenario, runner, trace, for_charts=for_charts)
 
 
 def conduct(

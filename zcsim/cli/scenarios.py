@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-import zcsim
 from zcsim.cli import options
 from zcsim.cli.options import Engine, Format
 from zcsim.inputs.errors import InputError, Place
@@ -31,6 +30,7 @@ def run(
 
     The exit status is 3 if a goal is missed or undecided.
     """
+    from zcsim.api import simulate
     from zcsim.cli.output import check_outputs, deliver
 
     loaded = options.load_scenario(scenario, settings, seed)
@@ -38,7 +38,7 @@ def run(
         raise InputError("a trace needs a CSV file of its own", "Name it like trace.csv.", Place(str(trace)))
     check_outputs([*(outputs or ()), *([trace] if trace else ())], loaded.digests)
 
-    result = zcsim.run(loaded, engine=engine.value, jobs=jobs, progress=True, trace=trace)
+    result = simulate(loaded, engine.value, jobs, True, trace, for_charts=bool(outputs) or form == Format.JSON)
     deliver(result, form, outputs)
     if not result.goals_met:
         raise typer.Exit(GOAL_NOT_MET)

@@ -19,7 +19,7 @@ class Latencies:
     """The pooled latencies of one workload, in seconds."""
 
     def __init__(self, histograms: list[Histogram]) -> None:
-        self._bins = np.unique(np.concatenate([histogram.bins for histogram in histograms]))
+        self._bins = np.flatnonzero(np.bincount(np.concatenate([histogram.bins for histogram in histograms])))
         self._histograms = [Histogram(np.searchsorted(self._bins, each.bins), each.rows) for each in histograms]
         self._counts = np.zeros((len(histograms), len(self._bins)))
         self._pooled = np.zeros((len(self._bins), STAGES + 1))

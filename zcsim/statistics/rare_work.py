@@ -9,6 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -85,10 +86,6 @@ class Missed:
     def utilization(self) -> float:
         return self.work.load / (self.resource.queues * self.resource.servers) if self.resource else 0.0
 
-    def delayed_share(self, slack: float) -> float:
-        """The share of its users' transactions that it delays by more than `slack` seconds."""
-        return self.reach * float(np.maximum(self.work.seconds - slack, 0) @ self.work.rates)
-
 
 @dataclass(frozen=True)
 class Unseen:
@@ -101,7 +98,20 @@ class Unseen:
         return [each for each in self.missed if workload in each.users]
 
     def delayed_share(self, workload: str, slack: float) -> float:
-        return sum(each.delayed_share(slack) for each in self._hurting(workload))
+        """The share of its transactions that would be delayed by more than `slack` seconds."""
+        return sum(
+            float(np.maximum(seconds - slack, 0) @ reach)
+            for users, (seconds, reach) in self._by_users.items()
+            if workload in users
+        )
+
+    @cached_property
+    def _by_users(self) -> dict[frozenset[str], Floats]:
+        """The pieces' lengths, and the arrivals that they hold up, joined so that many workloads take little longer."""
+        pieces = defaultdict(list)
+        for each in self.missed:
+            pieces[each.users].append([each.work.seconds, each.reach * each.work.rates])
+        return {users: np.hstack(each) for users, each in pieces.items()}
 
     def added_latency(self, workload: str, slack: float) -> float:
         """What it would add to the mean, counting only the part of each piece of work that is over `slack` seconds."""

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator
 from typing import Literal
 
+import numpy as np
+
 from zcsim.inputs.quantities import FRACTION
 from zcsim.scenario.goals import Goal
 from zcsim.scenario.loading import Scenario
-from zcsim.scenario.specification import Specification
 from zcsim.statistics.intervals import Measure
+from zcsim.statistics.replication import Floats
 from zcsim.statistics.verdicts import Judge
 
 Aim = Literal["precision", "verdict", "both", "screening", "difference"]
@@ -56,15 +58,6 @@ def is_futile(scenario: Scenario, measures: dict[str, Measure], judge: Judge, gr
     return all(math.isfinite(each.low) for each in p99s) and is_out_of_reach and sum(chances) < _UNLIKELY
 
 
-def _of_the_tails(scenario: Scenario, measures: dict[str, Measure]) -> dict[str, float]:
-    unmet: dict[str, float] = {}
-    for name in scenario.spec.workloads:
-        if measures[f"workloads.{name}.throughput"].value or not measures[f"workloads.{name}.offered"].value:
-            p99, p999 = (measures[f"workloads.{name}.latency.{each}"] for each in ("p99", "p99.9"))
-            unmet |= _of_the_tail(name, p99, p999, scenario.spec)
-    return unmet
-
-
 def _open_goals(scenario: Scenario, judge: Judge) -> Iterator[Goal]:
     """Those that more simulation may decide."""
     for goal in scenario.goals:
@@ -75,14 +68,37 @@ def _open_goals(scenario: Scenario, judge: Judge) -> Iterator[Goal]:
             yield goal
 
 
-def _of_the_tail(name: str, p99: Measure, p999: Measure, spec: Specification) -> dict[str, float]:
-    unmet, precision = {}, max(spec.run.precision, _FINEST)
-    if not p99.precision <= precision:
-        need = 4.0 if math.isnan(p99.precision) else (p99.precision / precision) ** 2
-        unmet[f"p99 of '{name}' was known to within {FRACTION.write(precision)}"] = need
-    # The tail of a transient run comes from what happens in every replication, not from rare long queues.
-    is_safe = spec.is_transient or p999.precision <= 2 * _FINEST
-    need = 0.0 if is_safe else _INDEPENDENT_BEYOND_P99 / p99.independent_beyond if p99.independent_beyond > 0 else 4.0
-    if math.isnan(p999.low) or need > 1:
-        unmet[f"p99.9 of '{name}' rested on enough slow transactions"] = max(need, 2.0 * math.isnan(p999.low))
+def _of_the_tails(scenario: Scenario, measures: dict[str, Measure]) -> dict[str, float]:
+    spec, unmet = scenario.spec, {}
+    tails = {
+        name: [measures[f"workloads.{name}.latency.{each}"] for each in ("p99", "p99.9")]
+        for name in spec.workloads
+        if measures[f"workloads.{name}.throughput"].value or not measures[f"workloads.{name}.offered"].value
+    }
+    precision, independent = max(spec.run.precision, _FINEST), _independent_beyond([p99 for p99, _ in tails.values()])
+    for (name, (p99, p999)), beyond in zip(tails.items(), independent.tolist(), strict=True):
+        if not p99.precision <= precision:
+            need = 4.0 if math.isnan(p99.precision) else (p99.precision / precision) ** 2
+            unmet[f"p99 of '{name}' was known to within {FRACTION.write(precision)}"] = need
+        # The tail of a transient run comes from what happens in every replication, not from rare long queues.
+        is_safe = spec.is_transient or p999.precision <= 2 * _FINEST
+        need = 0.0 if is_safe else _INDEPENDENT_BEYOND_P99 / beyond if beyond > 0 else 4.0
+        if math.isnan(p999.low) or need > 1:
+            unmet[f"p99.9 of '{name}' rested on enough slow transactions"] = max(need, 2.0 * math.isnan(p999.low))
     return unmet
+
+
+def _independent_beyond(p99s: list[Measure]) -> Floats:
+    """Each workload's count is a noisy estimate, so the least of many would make a run longer by chance alone.
+
+    Low ones are moved towards the rest as far as chance explains their spread (James and Stein, 1961), and by at most
+    two standard errors, so that one that really differs still counts (Efron and Morris, 1972).
+    """
+    counts = np.array([each.independent_beyond for each in p99s])
+    is_known = (counts > 0) & np.isfinite(counts)
+    if is_known.sum() > 3:
+        replications = len(next(each.without_each for each in p99s if each.without_each is not None))
+        noise, shortfalls = 2 / (replications - 1), -np.log(counts[is_known] * np.mean(1 / counts[is_known]))
+        by_chance = (len(shortfalls) - 3) * noise / max(len(shortfalls) * shortfalls.var(), noise)
+        counts[is_known] *= np.exp(np.clip(min(by_chance, 1) * shortfalls, 0, 2 * math.sqrt(noise)))
+    return counts
