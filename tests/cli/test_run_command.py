@@ -125,3 +125,14 @@ def test_what_is_no_result_is_refused(tmp_path, text, words):
     (tmp_path / "result.json").write_text(text)
     with pytest.raises(zcsim.InputError, match=words):
         zcsim.load_result(tmp_path / "result.json")
+
+
+def test_check_prints_only_the_start_of_a_very_long_table(tmp_path):
+    steps = "".join(f"    - cpu: {number}us\n" for number in range(1, 601))
+    system = "lpars: {prod: {ifls: 4}}\nguests: {web: {}}\nworkloads:\n  w:\n    arrivals: {rate: 1/s}\n    steps:\n"
+    (tmp_path / "long.yaml").write_text(system + steps)
+    screen, document = (
+        command("check", "long.yaml", "--format", form, cwd=tmp_path).stdout for form in ("table", "json")
+    )
+    assert ("steps.0.cpu" in screen, "steps.599.cpu" in screen, "steps.599.cpu" in document) == (True, False, True)
+    assert "--format json" in screen

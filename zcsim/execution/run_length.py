@@ -201,11 +201,11 @@ class RunLengthControl:
             return BUDGET
         if self._aim in ("verdict", "screening"):
             return 0 if will_not_be_met(self._scenario, found.judge, growth) else BUDGET
-        is_open = simulation.distorted or found.withheld(unseen) or may_diverge(done, growth)
-        if self._aim == "difference" and not is_open and is_futile(self._scenario, found.measures, found.judge, growth):
-            # Its figures are shown, and near saturation those of a short run are too low.
-            return BUDGET / 4
-        return BUDGET
+        if self._aim != "difference" or simulation.distorted or found.withheld(unseen):
+            return BUDGET
+        # A quarter, since the figures are shown, and near saturation those of a shorter run are too low.
+        is_enough = self._spent < BUDGET / 10 or (found.has_p99_intervals() and not may_diverge(done, growth))
+        return BUDGET / 4 if is_enough and is_futile(self._scenario, found.measures, found.judge, growth) else BUDGET
 
     def _size_for_rare_work(
         self, duration: float, count: int, left: float, found: Assessment, unseen: Callable[[float, int], Unseen]

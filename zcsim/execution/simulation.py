@@ -45,6 +45,11 @@ class Assessment:
         self.measures = measure(scenario, replications, is_steady=True)
         self.judge = Judge(scenario, replications, self.measures, is_only_look=is_only_look)
 
+    def has_p99_intervals(self) -> bool:
+        return all(
+            np.isfinite(self.measures[f"workloads.{name}.latency.p99"].low) for name in self._scenario.spec.workloads
+        )
+
     def withheld(self, unseen: Unseen) -> list[Goal]:
         """The goals that would be decided, but for the work that the run may have missed."""
         goals = self._scenario.goals if unseen.missed else ()

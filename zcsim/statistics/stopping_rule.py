@@ -50,12 +50,10 @@ def will_not_be_met(scenario: Scenario, judge: Judge, growth: float) -> bool:
 
 
 def is_futile(scenario: Scenario, measures: dict[str, Measure], judge: Judge, growth: float) -> bool:
-    """Whether each p99 has an interval, and a run so many times as large would very likely achieve nothing more."""
-    p99s = (measures[f"workloads.{name}.latency.p99"] for name in scenario.spec.workloads)
+    """Whether a run so many times as large would very likely neither reach the precision nor decide another goal."""
     needs = _of_the_tails(scenario, measures).values()
     chances = (judge.chance(goal, each, growth) for goal in _open_goals(scenario, judge) for each in ("met", "missed"))
-    is_out_of_reach = max(needs, default=math.inf) > growth
-    return all(math.isfinite(each.low) for each in p99s) and is_out_of_reach and sum(chances) < _UNLIKELY
+    return max(needs, default=math.inf) > growth and sum(chances) < _UNLIKELY
 
 
 def _open_goals(scenario: Scenario, judge: Judge) -> Iterator[Goal]:
