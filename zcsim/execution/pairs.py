@@ -26,8 +26,14 @@ def simulate_pairs(runner: StudyRunner, pairs: Sequence[tuple[Task, Task]]) -> l
     tasks = [replace(task, aim="difference") for pair in pairs for task in pair]
     alone = runner.simulate("Simulating each variant", tasks)
     matched = [task for at in range(0, len(tasks), 2) for task in _matched(tasks[at : at + 2], alone[at : at + 2])]
-    summaries = runner.simulate("Pairing the variants", matched)
+    summaries = list(map(_with_early_end, runner.simulate("Pairing the variants", matched), alone))
     return list(zip(summaries[::2], summaries[1::2], strict=True))
+
+
+def _with_early_end(paired: Summary, alone: Summary) -> Summary:
+    """A run of a given size cannot tell that the one which chose it fell short of its precision."""
+    lost = [each for each in alone.warnings if each.code == "ended-early" and each not in paired.warnings]
+    return paired.model_copy(update={"warnings": [*lost, *paired.warnings]})
 
 
 def _matched(tasks: list[Task], alone: list[Summary]) -> list[Task]:
