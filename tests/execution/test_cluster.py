@@ -89,7 +89,7 @@ def test_a_command_prints_what_it_does_locally(name, cluster, inputs, fresh_cach
     words = [name, inputs, *STUDIES[name], "--format", "json"]
     local = CliRunner().invoke(app, words, catch_exceptions=False)
     points = fresh_cache()
-    monkeypatch.delattr(CompiledEngine, "compile")
+    monkeypatch.delattr(CompiledEngine, "load")
     remote = CliRunner().invoke(app, [*words, "--cluster", cluster.address], catch_exceptions=False)
     assert (remote.exit_code, remote.stdout) == (0, local.stdout)
     assert any(points.iterdir())
@@ -106,7 +106,7 @@ def test_draws_on_the_workers_give_the_local_answer(name, options, key, cluster,
     assert json.loads(local.stdout)[key]
 
     fresh_cache()
-    monkeypatch.delattr(CompiledEngine, "compile")
+    monkeypatch.delattr(CompiledEngine, "load")
     before = cluster.executed()
     remote = CliRunner().invoke(app, [*words, "--cluster", cluster.address], catch_exceptions=False)
     assert (remote.exit_code, remote.stdout) == (0, local.stdout)
@@ -114,7 +114,7 @@ def test_draws_on_the_workers_give_the_local_answer(name, options, key, cluster,
 
 
 def test_each_function_takes_a_client_and_leaves_it_open_and_empty(cluster, inputs, monkeypatch):
-    monkeypatch.delattr(CompiledEngine, "compile")
+    monkeypatch.delattr(CompiledEngine, "load")
     zcsim.sweep(inputs, {"load": [1]}, cluster=cluster.client)
     zcsim.compare(inputs, changes={"load": 2}, cluster=cluster.client)
     zcsim.plan(inputs, minimize={"lpars.p.ifls": "2..2"}, cluster=cluster.client)

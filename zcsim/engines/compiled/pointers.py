@@ -46,7 +46,9 @@ class _Array(_Pointer):
             self.item = _Row(get_args(annotation)[0])
             super().__init__(f"{self.item} table")
         else:
-            self.item = from_dtype(np.dtype(get_args(get_args(annotation)[1])[0]))
+            # Before NumPy 2.5, NDArray[T] stands for ndarray[shape, dtype[T]].
+            item = get_args(annotation)[-1]
+            self.item = from_dtype(np.dtype(get_args(item)[0] if get_origin(item) else item))
             super().__init__(f"array {name}")
 
 
