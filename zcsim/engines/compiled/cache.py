@@ -66,5 +66,8 @@ def _fingerprint() -> str:
     sources = [path.read_bytes() for folder in _SOURCES for path in sorted((_PACKAGE / folder).glob("*.py"))]
     settings = sorted(each for each in os.environ.items() if re.match("NUMBA_(?!CACHE_DIR)", each[0]))
     compiler = _NUMBA, Path(_NUMBA).stat().st_mtime, llvmlite.__version__, settings
-    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    processor = [llvm.get_process_triple(), llvm.get_host_cpu_name()]
+    # LLVM cannot list the features of some Arm processors.
+    with suppress(RuntimeError):
+        processor.append(llvm.get_host_cpu_features().flatten())
     return hashlib.sha256(b"".join(sources) + ascii((compiler, processor)).encode()).hexdigest()[:16]
