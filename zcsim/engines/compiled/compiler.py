@@ -115,7 +115,8 @@ def _find_or_compile(paths: list[Path]) -> bytes:
     """The lock makes a second process wait for the first one's code."""
     with ExitStack() as held:
         for path in paths:
-            with suppress(OSError):
+            # Some network drives have no locks.
+            with suppress(OSError, NotImplementedError):
                 held.enter_context(FileLock(path.with_suffix(".lock")))
                 break
         saved = with_checksum(machine_code(paths) or compile_loop(run_slice, World))
