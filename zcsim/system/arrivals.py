@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from zcsim.system.draws import draw, exponential, mix, sample, uniform, whole_ns
-from zcsim.system.kernel import kernel, not_inlined
+from zcsim.system.kernel import inline_optional, kernel
 from zcsim.system.tables import Pattern, Stream, System, Workload
 from zcsim.system.tallies import NEVER_NS
 
@@ -72,7 +72,7 @@ def next_arrival_ns(system: System, stream: Stream, source: Source, origin_ns: i
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _next_of_trace(system: System, stream: Stream, source: Source, origin_ns: int) -> int:
     if source.replayed == stream.arrivals:
         return NEVER_NS
@@ -125,7 +125,7 @@ def _move_on(system: System, stream: Stream, source: Source, expected: float, or
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _begin_stretch(system: System, stream: Stream, source: Source, origin_ns: int) -> None:
     row = stream.first_stretch + source.stretch
     source.per_ns = system.stretches[row].per_ns
@@ -134,7 +134,7 @@ def _begin_stretch(system: System, stream: Stream, source: Source, origin_ns: in
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _begin_burst_or_lull(system: System, stream: Stream, source: Source) -> None:
     key = mix(mix(source.key, -1), source.stretch)
     if source.stretch:
@@ -146,7 +146,7 @@ def _begin_burst_or_lull(system: System, stream: Stream, source: Source) -> None
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _next_of_surge(stream: Stream, source: Source, origin_ns: int) -> int:
     left = stream.arrivals - source.sent + 1
     if left <= 0:

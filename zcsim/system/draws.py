@@ -7,7 +7,7 @@ purpose in whatever order they ask.
 import hashlib
 import math
 
-from zcsim.system.kernel import kernel, not_inlined
+from zcsim.system.kernel import inline_optional, kernel
 from zcsim.system.tables import Distribution, Shape, System
 
 KEY_MASK = 2**63 - 1
@@ -47,7 +47,7 @@ def exponential(key: int) -> float:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def normal(key: int) -> float:
     """By the Box-Muller transform."""
     return math.sqrt(2 * exponential(key)) * math.cos(2 * math.pi * uniform(mix(key, 0)))
@@ -59,7 +59,7 @@ def lognormal(distribution: Distribution, key: int) -> float:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def gamma(key: int, shape: float) -> float:
     """By Marsaglia and Tsang (2000), with their boost for a shape below 1."""
     boost = 1.0 if shape >= 1 else math.exp(-exponential(key) / shape)
@@ -74,7 +74,7 @@ def gamma(key: int, shape: float) -> float:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def empirical(system: System, distribution: Distribution, key: int) -> float:
     """Interpolates between the distribution's points on the logarithm of their values, where they have one."""
     rank = uniform(key)

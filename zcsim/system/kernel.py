@@ -15,7 +15,7 @@ NONE = -1
 """The index of no row."""
 
 KERNELS: list[Callable[..., Any]] = []
-NOT_INLINED: set[Callable[..., Any]] = set()
+INLINE_OPTIONAL: set[Callable[..., Any]] = set()
 
 
 class Table(Protocol[_Row_co]):
@@ -31,7 +31,7 @@ def kernel(function: _F) -> _F:
     return function
 
 
-def not_inlined(function: _F) -> _F:
-    """For a kernel that is seldom run, or is large and has several callers. Copies of it would slow the compile."""
-    NOT_INLINED.add(function)
+def inline_optional(function: _F) -> _F:
+    """For a kernel that is seldom run, or is large. To force a copy into every caller would slow the compile."""
+    INLINE_OPTIONAL.add(function)
     return function

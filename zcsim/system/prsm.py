@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from zcsim.system.kernel import NONE, Table, kernel, not_inlined
+from zcsim.system.kernel import NONE, Table, inline_optional, kernel
 from zcsim.system.tables import Lpar, System
 from zcsim.system.tallies import NEVER_NS, Tallies, Tally, change_level
 
@@ -98,7 +98,7 @@ def begin_review(system: System, prsm: Prsm, now_ns: int) -> None:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def next_change(system: System, tallies: Tallies, prsm: Prsm, now_ns: int, do_slices_end: bool) -> Change:
     """Make the most urgent change of a review. Both cores are NONE when there is none left to make."""
     best = _best_claim(system, prsm)

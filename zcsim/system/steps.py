@@ -3,7 +3,7 @@
 import math
 
 from zcsim.system.draws import draw, lognormal, mix, uniform, whole_ns
-from zcsim.system.kernel import NONE, kernel, not_inlined
+from zcsim.system.kernel import NONE, inline_optional, kernel
 from zcsim.system.tables import Code, Instruction, System
 from zcsim.system.tallies import Stage, Tallies, Tally
 from zcsim.system.transactions import Transaction, count_for, enter
@@ -70,7 +70,7 @@ def _steer(system: System, tallies: Tallies, transaction: Transaction, instructi
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _destination(system: System, transaction: Transaction, move: Instruction) -> int:
     if move.group == NONE:
         return transaction.home
@@ -108,7 +108,7 @@ def _time_ns(system: System, distribution: int, key: int, calls: float, size: fl
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _factor(system: System, tallies: Tallies, index: int, now_ns: int) -> float:
     """By how much a wandering speed stretches a step that comes up now."""
     variation = system.variations[index]

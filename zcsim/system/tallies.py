@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from zcsim.system.kernel import NONE, Table, kernel, not_inlined
+from zcsim.system.kernel import NONE, Table, inline_optional, kernel
 from zcsim.system.tables import System
 
 NEVER_NS = 2**61
@@ -193,7 +193,7 @@ def period_at(meter: Meter, time_ns: int) -> int:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _look_up_period(meter: Meter, time_ns: int) -> None:
     if time_ns < meter.start_ns:
         meter.period, meter.opens_ns, meter.closes_ns = 0, 0, meter.start_ns

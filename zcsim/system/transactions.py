@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from zcsim.system.arrivals import GUEST, HOLD, OTHER_GUEST, RETRY, Source
 from zcsim.system.deferred_cpu import ACCOUNTS, spend
 from zcsim.system.draws import draw, mix, uniform, whole_ns
-from zcsim.system.kernel import NONE, kernel, not_inlined
+from zcsim.system.kernel import NONE, inline_optional, kernel
 from zcsim.system.tables import Balance, System, Workload
 from zcsim.system.tallies import (
     COUNT,
@@ -198,7 +198,7 @@ def _record_latency(tallies: Tallies, transaction: Transaction, latency_ns: int)
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _trace(tallies: Tallies, transaction: Transaction, outcome: int) -> None:
     row = tallies.meter[0].traced
     tallies.meter[0].traced += 1

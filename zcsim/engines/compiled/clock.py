@@ -2,7 +2,7 @@
 
 from zcsim.engines.compiled.containers import comes_before, copy, drop_least, insert, push
 from zcsim.engines.compiled.state import SOON, Entry, Kind, PollerIs, World
-from zcsim.system.kernel import NONE, kernel, not_inlined
+from zcsim.system.kernel import NONE, inline_optional, kernel
 
 KIND_BITS = 4
 _SERIAL_BITS = 56
@@ -37,14 +37,14 @@ def after(world: World, delay_ns: int, priority: int, owner: int) -> int:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _push_event(world: World, due_ns: int, order: int, owner: int) -> None:
     push(world.events, 0, world.calendar[0].events, due_ns, order, owner)
     world.calendar[0].events += 1
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _move_to_heap(world: World) -> None:
     for row in range(SOON, 0, -1):
         _push_event(world, world.soon[row].key, world.soon[row].order, world.soon[row].owner)
@@ -59,7 +59,7 @@ def next_event(world: World) -> Entry:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _take_from_heap(world: World) -> None:
     calendar = world.calendar[0]
     calendar.soon = min(calendar.events - 1, SOON // 2)

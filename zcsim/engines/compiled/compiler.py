@@ -28,7 +28,7 @@ from zcsim.engines.compiled.loop import run_slice
 from zcsim.engines.compiled.pointers import Tables, teach_pointers
 from zcsim.engines.compiled.state import World
 from zcsim.system.draws import KEY_MASK, wrapping_product
-from zcsim.system.kernel import KERNELS, NOT_INLINED
+from zcsim.system.kernel import INLINE_OPTIONAL, KERNELS
 from zcsim.system.tallies import bit_length
 
 
@@ -44,11 +44,8 @@ def compile_loop(loop: Callable[[Any, int, int], int], tables: type) -> bytes:
     def compiled(kernel: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         flags = compiler.Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
-        flags.forceinline, flags.error_model = kernel not in NOT_INLINED, "numpy"
-        result = compiler.compile_extra(typing, target, kernel, arguments, None, flags, {}, library, _Pipeline)
-        if kernel in NOT_INLINED:
-            library.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
-        return result
+        flags.forceinline, flags.error_model = kernel not in INLINE_OPTIONAL, "numpy"
+        return compiler.compile_extra(typing, target, kernel, arguments, None, flags, {}, library, _Pipeline)
 
     def teach(called: Callable[..., Any], kernel: Callable[..., Any]) -> None:
         class Template(AbstractTemplate):  # type: ignore[misc]

@@ -6,7 +6,7 @@ from zcsim.engines.compiled.containers import append, is_empty, pop_left
 from zcsim.engines.compiled.scheduling import find_a_spinner
 from zcsim.engines.compiled.sharing import enqueue_virtually
 from zcsim.engines.compiled.state import ApQueues, Guest, Kind, World
-from zcsim.system.kernel import NONE, kernel, not_inlined
+from zcsim.system.kernel import NONE, inline_optional, kernel
 from zcsim.system.requests import charge_guest_poll, guest_dq, guest_nq
 from zcsim.system.tables import OnSubmit
 from zcsim.system.timers import reset_backoff
@@ -46,7 +46,7 @@ def fill_slots(world: World, index: int) -> None:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _fill(world: World, guest: Guest, queues: ApQueues) -> None:
     while not is_empty(queues.fifo):
         queue = emptiest(world, queues) if guest.is_dedicated else NONE
@@ -62,7 +62,7 @@ def _fill(world: World, guest: Guest, queues: ApQueues) -> None:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def poll_as_guest(world: World, index: int) -> bool:
     guest, replies = world.guests[index], 0
     while not is_empty(guest.replies):

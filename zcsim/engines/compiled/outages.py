@@ -7,14 +7,14 @@ from zcsim.engines.compiled.drivers import bounce, fill_slots, queues_of
 from zcsim.engines.compiled.scheduling import interrupt_spinner
 from zcsim.engines.compiled.sharing import forward, notice_requests
 from zcsim.engines.compiled.state import Adapter, Kind, World
-from zcsim.system.kernel import NONE, kernel, not_inlined
+from zcsim.system.kernel import NONE, inline_optional, kernel
 from zcsim.system.requests import cp_drops, cp_takes_back, guest_takes_back, service_is_lost
 from zcsim.system.tallies import Tally, change_level
 from zcsim.system.timers import Priority
 
 
 @kernel
-@not_inlined
+@inline_optional
 def resume_outages(world: World, first: int, is_due: bool) -> None:
     """Make the changes from row `first` on that are due, and wait for the next."""
     rows, origin_ns, row = world.system.outages, world.tallies.meter[0].origin_ns, first

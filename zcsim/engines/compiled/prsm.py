@@ -4,7 +4,7 @@ from zcsim.engines.compiled.clock import after, now, process, signal, wake
 from zcsim.engines.compiled.scheduling import call_prsm
 from zcsim.engines.compiled.state import Kind, PollerIs, Processor, ProcessorIs, World
 from zcsim.system.dispatching import abandon_work, change_speed, time_left_ns
-from zcsim.system.kernel import NONE, kernel, not_inlined
+from zcsim.system.kernel import NONE, inline_optional, kernel
 from zcsim.system.prsm import CoreIs, begin_review, end_review, next_change, thread_speed, thread_stops, timer_fires
 from zcsim.system.tallies import Stage, Tally, change_level
 from zcsim.system.timers import Priority
@@ -70,7 +70,7 @@ def _unserved(world: World, index: int) -> int:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _apply(world: World, index: int) -> None:
     core = world.prsm.cores[index]
     lpar = world.system.lpars[core.lpar]

@@ -4,7 +4,7 @@ from zcsim.engines.compiled.clock import after, now, process, wake
 from zcsim.engines.compiled.containers import append, drop_least, push, replace_least
 from zcsim.engines.compiled.state import DispatchQueue, Guest, Kind, Vcpu, World
 from zcsim.system.dispatching import abandon_work, charge, guest_wakes
-from zcsim.system.kernel import NONE, kernel, not_inlined
+from zcsim.system.kernel import NONE, inline_optional, kernel
 from zcsim.system.prsm import idle_cores
 from zcsim.system.tables import VcpuState
 from zcsim.system.tallies import Tally, change_level
@@ -127,7 +127,7 @@ def take_next(world: World, queue: DispatchQueue) -> int:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def leave_limit_list(world: World, vcpu: int) -> None:
     guest = world.guests[world.vcpus[vcpu].guest]
     _push_waiting(world, guest, vcpu)

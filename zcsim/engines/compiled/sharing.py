@@ -5,7 +5,7 @@ from zcsim.engines.compiled.clock import expect, now, tell
 from zcsim.engines.compiled.containers import append, is_empty, pop_left
 from zcsim.engines.compiled.scheduling import call_for_cp
 from zcsim.engines.compiled.state import Lpar, World
-from zcsim.system.kernel import NONE, kernel, not_inlined
+from zcsim.system.kernel import NONE, inline_optional, kernel
 from zcsim.system.requests import charge_cp_dequeue, charge_cp_enqueue, cp_receives, real_dq, real_nq
 
 
@@ -54,7 +54,7 @@ def poll_for_replies(world: World, index: int) -> bool:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def forward(world: World, index: int) -> bool:
     lpar, forwarded = world.lpars[index], False
     queues = world.queues[lpar.queues]

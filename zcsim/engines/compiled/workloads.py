@@ -5,7 +5,7 @@ from zcsim.engines.compiled.drivers import submit
 from zcsim.engines.compiled.scheduling import run_burst
 from zcsim.engines.compiled.state import Job, JobIs, Kind, World
 from zcsim.system.arrivals import arrival_key, cycle_key, next_arrival_ns, think_ns
-from zcsim.system.kernel import NONE, kernel, not_inlined
+from zcsim.system.kernel import NONE, inline_optional, kernel
 from zcsim.system.steps import next_need
 from zcsim.system.tables import Balance, Code, Group, Pattern
 from zcsim.system.tallies import Tally
@@ -36,7 +36,7 @@ def resume_source(world: World, index: int, is_due: bool) -> None:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def time_out_unless_stale(world: World, index: int, event: int) -> None:
     attempt = world.jobs[index]
     if attempt.is_awaited and attempt.timeout_event == event:
@@ -108,7 +108,7 @@ def _connect(world: World, job: Job, index: int) -> bool:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _find_open(world: World, workload: int, number: int, key: int) -> None:
     """A free job stands in for the earlier transaction, and stays free."""
     earlier = world.jobs[world.calendar[0].free_job]
@@ -128,7 +128,7 @@ def _close(world: World, home: int, after_ns: int) -> None:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _think(world: World, job: Job, index: int) -> None:
     job.state, job.key = JobIs.ARRIVING, cycle_key(world.sources[job.workload], job.client, job.cycle)
     workload = world.system.workloads[job.workload]
@@ -161,7 +161,7 @@ def _balance(world: World, job: Job) -> int:
 
 
 @kernel
-@not_inlined
+@inline_optional
 def _least_busy(world: World, group: Group, first_choice: int) -> int:
     best = guest = first_choice
     for _ in range(group.guests - 1):
