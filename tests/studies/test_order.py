@@ -85,6 +85,18 @@ def test_measuring_the_only_uncertain_input_would_close_the_whole_gap(growing):
     assert found.saving == last.safe.cost - last.likely.cost > 0
 
 
+def test_a_gap_that_has_closed_by_the_last_year_is_given_with_its_year():
+    result = zcsim.order(steady({"uncertain": {"load": "20%"}}), years=1, growth="5%")
+    assert (counts(result, "likely"), counts(result, "safe")) == ([4, 5], [5, 5])
+    assert "order for today falls by 100. The whole gap between the two orders for today is 100." in said(result)
+
+
+def test_the_sheet_says_which_lpars_todays_ifls_are_in(growing):
+    result = zcsim.order(steady({"lpars.others": {"ifls": 2}, "guests.g.lpar": "p"}))
+    assert "has 3 IFLs (processor cores: 1 in 'p' and 2 in 'others')." in said(result)
+    assert "has 1 IFL (processor cores)," in said(growing)
+
+
 def test_an_order_is_saved_opened_and_reported(growing, tmp_path):
     for ending in ("json", "csv", "html", "xlsx"):
         growing.save(tmp_path / f"order.{ending}")

@@ -34,6 +34,12 @@ def test_the_chance_of_a_utilization_goal_is_that_of_the_lognormal_load(lognorma
     assert document_of(lognormal).headline.text == "The goal holds in 7 cases of 10."
 
 
+@pytest.mark.parametrize(("limit", "words"), [("80%", "89% or more"), ("40%", "11% or less")])
+def test_a_few_cases_that_all_agree_give_only_a_bound_on_the_chance(limit, words):
+    result = zcsim.risk(server({"uncertain": {"load": "5%"}, "goals": [f"{BUSY} < {limit}"]}), draws=32)
+    assert document_of(result).sentences[0].startswith(f"The chance is very probably {words}.")
+
+
 def test_an_overloaded_draw_is_infinitely_slow(lognormal):
     found = json.loads(lognormal.to_json())["ranges"][MEAN]
     assert found == {

@@ -57,9 +57,17 @@ def _setup(result: OrderResult) -> str:
     wanted = listed([goal_words(goal) for goal in goals]) if len(goals) <= _MOST_NAMED else plural(len(goals), "goal")
     down = f", even with {plural(result.survive, 'card')} of each group down" if result.survive and cards else ""
     return (
-        f"Today's system has {plural(ifls_in(installed), 'IFL')} (processor cores){cards}{grows}. "
+        f"Today's system has {_ifls_today(installed)}{cards}{grows}. "
         f"It must {'deliver' if len(goals) <= _MOST_NAMED else 'meet'} {wanted}{down}."
     )
+
+
+def _ifls_today(installed: dict[str, int]) -> str:
+    """A sum over LPARs says what it counts, since one of them may be a baseline's stand-in."""
+    lpars = [f"{count} in '{path.split('.')[1]}'" for path, count in installed.items() if path.startswith("lpars.")]
+    split = listed(lpars) if len(lpars) <= _MOST_NAMED else f"the sum of {len(lpars)} LPARs"
+    is_sum = len(lpars) > 1 and "machine.ifls" not in installed
+    return f"{plural(ifls_in(installed), 'IFL')} (processor cores{f': {split}' * is_sum})"
 
 
 def _spent(result: OrderResult, kind: Kind, until: int) -> float | None:
@@ -127,12 +135,14 @@ def _measurement(result: OrderResult) -> Iterator[str]:
         return
     name, verb = uncertain_name(found.path, result.inputs), "Firm up" if found.path == GROWTH else "Measure"
     gap = bought(likely.settings, safe.settings) if safe.cost is None else money(safe.cost - (likely.cost or 0))
+    # A gap that has closed by the last year is not in the totals.
+    then = f" for {when(found.year)}" * (found.year < result.years[-1].year)
     if found.settings == safe.settings:
-        effect = "Knowing it alone would not lower the safe order"
+        effect = f"Knowing it alone would not lower the safe order{then}"
     else:
         saving = money(found.saving) if found.saving else bought(found.settings, safe.settings)
-        effect = f"If it proves to be as estimated, the safe order falls by {saving}"
-    yield f"{verb} first: the {name}. {effect}. The whole gap between the two orders is {gap}."
+        effect = f"If it proves to be as estimated, the safe order{then} falls by {saving}"
+    yield f"{verb} first: the {name}. {effect}. The whole gap between the two orders{then} is {gap}."
 
 
 def _limits(result: OrderResult) -> Iterator[str]:

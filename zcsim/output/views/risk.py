@@ -19,6 +19,7 @@ from zcsim.wording.orders import MODEL_ERROR, percent, uncertain_name
 _MOST_SENTENCES = 3
 _MOST_RESOURCES = 3
 _MOST_ROWS = 12
+_ALMOST_CERTAIN = 0.99
 _SURE, _UNLIKELY = 0.9, 0.5
 
 
@@ -58,7 +59,7 @@ def _headline(result: RiskResult) -> Headline:
 def _sentences(result: RiskResult) -> Iterator[str]:
     if result.chance is not None and result.chance_interval and result.inputs:
         low, high = result.chance_interval
-        yield f"The chance is {percent(result.chance)} (95% interval: {percent(low)} to {percent(high)})."
+        yield f"The chance is {_chance(result.chance, low, high)}."
         yield MODEL_ERROR
     if result.overloaded:
         yield f"The system is overloaded in {result.overloaded:,} of the {result.draws:,} cases."
@@ -67,6 +68,15 @@ def _sentences(result: RiskResult) -> Iterator[str]:
     for driver in notable_drivers(result)[:1]:
         name = uncertain_name(driver.path, result.inputs)
         yield f"Measure this first: the {name}. It causes {driver.share:.0%} of the spread."
+
+
+def _chance(chance: float, low: float, high: float) -> str:
+    """If all cases agree, they give only a bound: 32 of 32 does not show "over 99%"."""
+    if chance == 1 and low <= _ALMOST_CERTAIN:
+        return f"very probably {percent(low)} or more. It would take more cases to say how much more"
+    if chance == 0 and high >= 1 - _ALMOST_CERTAIN:
+        return f"very probably {math.ceil(100 * high)}% or less"
+    return f"{percent(chance)} (95% interval: {percent(low)} to {percent(high)})"
 
 
 def _probably(found: MetricRange, result: RiskResult) -> str:
