@@ -18,7 +18,7 @@ from zcsim.web import limits
 
 CORES = usable_cores()
 FAULT = "This is a fault in zcsim. The window in which it was started has the details."
-STARTING = "The engine is starting. The first time on a computer, that takes a minute or two"
+STARTING = "The engine is starting. It has to be compiled once on each computer"
 
 Key = tuple[str, ...]
 """All that a job's result depends on."""
