@@ -127,3 +127,32 @@ def test_the_scenario_in_the_report_has_the_same_ranges():
     (repeated,) = document_of(result).command.scenarios.values()
     assert len(result.inputs) > 5
     assert uncertain_inputs(zcsim.load(repeated)) == result.inputs
+
+
+UNFINISHED = """\
+lpars:
+  p:
+    ifls: 2                # GUESSED: no monitor shows it
+guests:
+  g:
+    count: 10              # GUESSED: no monitor shows it
+    vcpus: 1               # measured: somewhere
+workloads:
+  w:
+    arrivals:
+      rate: 50/s           # GUESSED: it has a range
+    steps: [{wait: 1ms}]
+uncertain: {workloads.w.arrivals.rate: 10%}
+goals: [workloads.w.latency.mean < 5ms]
+run: {warmup: 10ms, duration: 500ms, replications: 2}
+"""
+
+
+def test_risk_and_order_warn_of_guesses_that_nobody_has_corrected(tmp_path):
+    (file := tmp_path / "today.yaml").write_text(UNFINISHED)
+    for result in (zcsim.risk(file, draws=20), zcsim.order(file, confidence="50%")):
+        assert warned(result, "marked GUESSED: lpars.p.ifls, guests.g.count. ")
+        assert warned(result, "none of the application's own CPU time")
+    partly = zcsim.risk(zcsim.load(file, {"lpars.p.ifls": 3, "workloads.w.steps": [{"cpu": "1ms"}]}), draws=20)
+    assert warned(partly, "marked GUESSED: guests.g.count. ")
+    assert not warned(partly, "application's own CPU time")

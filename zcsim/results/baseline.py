@@ -20,7 +20,8 @@ _HEADING = (
     "goals. To keep such changes when you run it again, put them in a file of their own and name it with --base."
 )
 _RANGES = "90% ranges of what was fitted or guessed. When you correct a value, remove its range."
-_MARKS = {"measured": "measured", "fitted": "fitted", "guessed": "GUESSED", "given": "given"}
+GUESSED = "GUESSED"
+_MARKS = {"measured": "measured", "fitted": "fitted", "guessed": GUESSED, "given": "given"}
 _COMMENT_COLUMN = 32
 
 

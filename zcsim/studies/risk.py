@@ -16,6 +16,7 @@ from zcsim.scenario.goals import Goal
 from zcsim.scenario.loading import Scenario
 from zcsim.scenario.metrics import is_latency_figure
 from zcsim.statistics.chances import least_chance
+from zcsim.studies.guesses import guess_warnings
 from zcsim.studies.sampling import Sample, for_the_study, highest_offered, loaded_by, ratio_to_limit
 from zcsim.studies.sizing import check_traces
 from zcsim.system.offered import offered_loads
@@ -75,6 +76,7 @@ class Risk:
         return least_chance(met, count, 0.025), 1 - least_chance(missed, count, 0.025)
 
     def _warnings(self, undecided: int) -> Iterator[WarningRecord]:
+        yield from guess_warnings(self._scenario)
         count, groups = len(self._sample.draws), len({each.group for each in self._inputs})
         if not self._inputs:
             text = (
