@@ -129,6 +129,8 @@ def main() -> None:
         sys.stdout.buffer.write(_find_or_compile([Path(each) for each in sys.argv[1:]]))
     except Exception as error:
         sys.exit(str(error).strip().partition("\n")[0])
+    # Python would collect them as it ends all the same, while a user waits.
+    gc.freeze()
 
 
 if __name__ == "__main__":
