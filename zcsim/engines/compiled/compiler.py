@@ -75,7 +75,7 @@ def compile_loop(loop: Callable[[Any, int, int], int], tables: type) -> bytes:
 
 
 class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
-    """Numba's passes, without those for closures, literals and arrays, which kernels do not use."""
+    """Numba's passes, without those for closures, literals, arrays and freeing memory, which kernels do not use."""
 
     def define_pipelines(self) -> list[Any]:
         passes = PassManager(SYMBOL)
@@ -86,7 +86,6 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
             untyped_passes.ReconstructSSA,
             typed_passes.NopythonTypeInference,
             typed_passes.PreLowerStripPhis,
-            typed_passes.IRLegalization,
             typed_passes.NativeLowering,
             typed_passes.NoPythonBackend,
         ):
